@@ -1,0 +1,1 @@
+"""From files and text to frozen records. Nothing here knows the store."""
