@@ -1,0 +1,81 @@
+# Every target sets up what it needs in .venv.
+
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+SOURCE := app ontology extractors graph queries
+# Strict mode lays the folders out as one package of links, which type checkers can follow.
+EDITABLE := --config-settings editable_mode=strict --editable
+
+.DEFAULT_GOAL := help
+.PHONY: help setup demo test lint format bench wheel clean always
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+setup: $(VENV)/.linked ## Install Sequela and the development tools in .venv
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check $(EDITABLE) '.[dev]'
+	@touch $@
+
+# Rewritten only when a file comes or goes, which is when the links need making again.
+$(VENV)/.files: always | $(BIN)/python
+	@find $(SOURCE) -type f -not -path '*/__pycache__/*' | sort > $@.new
+	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+$(VENV)/.linked: $(VENV)/.installed $(VENV)/.files
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation $(EDITABLE) .
+	@touch $@
+
+DEMO := --store build/demo-store
+
+demo: setup ## Ingest the example corpus and query it
+	$(BIN)/sequela extract --text "Police said a roadside bomb killed at least five soldiers near Kabul on Tuesday."
+	$(BIN)/sequela ingest examples/history.jsonl --collection history $(DEMO)
+	$(BIN)/sequela query events limit=12 $(DEMO)
+	$(BIN)/sequela query killings limit=6 $(DEMO)
+	$(BIN)/sequela query claims limit=6 $(DEMO)
+	$(BIN)/sequela query counts-by-type limit=8 $(DEMO)
+	@echo "More queries: $(BIN)/sequela query --list"
+
+test: setup ## Run the tests
+	$(BIN)/python -m pytest -q
+
+lint: setup ## Check style and types
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+format: setup ## Format the code
+	$(BIN)/ruff check --select I --fix .
+	$(BIN)/ruff format .
+
+# The peer has an environment of its own, so that its version limits do not change what is measured of Sequela.
+PEER_PYTHON ?= $(VENV)/peer/bin/python
+PEER_MODEL ?= $(VENV)/peer-model
+
+$(VENV)/peer/bin/python: | $(BIN)/python
+	$(PYTHON) -m venv $(VENV)/peer
+	$@ -m pip install --quiet --disable-pip-version-check 'spacy>=3.8,<3.9' textacy || (rm -r $(VENV)/peer; false)
+
+$(VENV)/peer-model: | $(BIN)/python
+	@command -v micromamba > /dev/null || (echo "Install micromamba, or set PEER_MODEL to en_core_web_sm's folder."; false)
+	micromamba create --yes --quiet --no-deps --prefix $(abspath $@) --channel conda-forge spacy-model-en_core_web_sm
+
+bench: setup $(PEER_PYTHON) $(PEER_MODEL) ## Measure speed and memory beside spaCy and textacy: make bench NEWS="FOLDER..."
+	@test -n "$(NEWS)" || (echo 'Name the news to measure on: make bench NEWS="FOLDER..."'; false)
+	$(BIN)/python benchmarks/speed.py $(NEWS) --peer-python $(PEER_PYTHON) --peer-model $(PEER_MODEL) $(BENCH_OPTIONS)
+
+wheel: setup ## Build the wheel into dist/
+	rm -rf build/lib
+	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
+
+clean: ## Delete the environment and all build output
+	rm -rf $(VENV) build dist *.egg-info
+
+-include extractors/training/train.mk

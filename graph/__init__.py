@@ -1,0 +1,1 @@
+"""From records to RDF, and the store that keeps it."""

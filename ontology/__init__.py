@@ -1,0 +1,1 @@
+"""The ontology: Turtle sources, the vocabulary and the verb lexicon."""

@@ -1,0 +1,71 @@
+"""Every namespace that Sequela uses. The w3id.org addresses are names only: they are not yet registered."""
+
+
+class Namespace:
+    """Makes IRIs as plain strings: `SQ.actor`, or `VN["murder-42.1"]` for a name that is no identifier.
+
+    Not a subclass of str, whose methods would hide terms such as `title` and `count`.
+    """
+
+    __slots__ = ("iri",)
+
+    def __init__(self, iri: str) -> None:
+        self.iri = iri
+
+    def __getitem__(self, name: str) -> str:
+        return self.iri + name
+
+    def __getattr__(self, name: str) -> str:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self.iri + name
+
+    def __contains__(self, iri: str) -> bool:
+        return iri.startswith(self.iri)
+
+    def __str__(self) -> str:
+        return self.iri
+
+    def __repr__(self) -> str:
+        return f"Namespace({self.iri!r})"
+
+    def local_name(self, iri: str) -> str:
+        return iri.removeprefix(self.iri)
+
+
+SQ = Namespace("https://w3id.org/sequela/core#")
+VN = Namespace("https://w3id.org/sequela/verbnet/")
+ROLE = Namespace("https://w3id.org/sequela/role/")
+TYPE = Namespace("https://w3id.org/sequela/type/")
+LEX = Namespace("https://w3id.org/sequela/lexicon#")
+FIELD = Namespace("https://w3id.org/sequela/field/")
+
+DCTERMS = Namespace("http://purl.org/dc/terms/")
+OA = Namespace("http://www.w3.org/ns/oa#")
+OWL = Namespace("http://www.w3.org/2002/07/owl#")
+PROV = Namespace("http://www.w3.org/ns/prov#")
+RDF = Namespace("http://www.w3.org/1999/02/22-rdf-syntax-ns#")
+RDFS = Namespace("http://www.w3.org/2000/01/rdf-schema#")
+SEM = Namespace("http://semanticweb.cs.vu.nl/2009/11/sem/")
+SKOS = Namespace("http://www.w3.org/2004/02/skos/core#")
+TIME = Namespace("http://www.w3.org/2006/time#")
+XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
+
+PREFIXES = {
+    "sq": SQ.iri,
+    "vn": VN.iri,
+    "role": ROLE.iri,
+    "type": TYPE.iri,
+    "lex": LEX.iri,
+    "field": FIELD.iri,
+    "dcterms": DCTERMS.iri,
+    "oa": OA.iri,
+    "owl": OWL.iri,
+    "prov": PROV.iri,
+    "rdf": RDF.iri,
+    "rdfs": RDFS.iri,
+    "sem": SEM.iri,
+    "skos": SKOS.iri,
+    "time": TIME.iri,
+    "xsd": XSD.iri,
+}
