@@ -1,0 +1,146 @@
+"""What the ontology knows of words: the classes of verbs and nouns, and the types of event that they signal."""
+
+import re
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import TypeVar
+
+from sequela.ontology import word_tables
+from sequela.ontology.event_types import Triggers, best_type
+from sequela.ontology.facts import Facts
+from sequela.ontology.morphology import verb_lemma
+from sequela.ontology.verb_classes import VerbClass, as_lemma, read_classes, read_members
+from sequela.ontology.vocabulary import LEX, RDF, RDFS
+
+__all__ = ["Lexicon", "VerbClass"]
+
+SHIPPED = tuple(Path(__file__).with_name(name) for name in ("verbnet.ttl", "news.ttl", "event-types.ttl", "nouns.ttl"))
+
+_T = TypeVar("_T")
+_PREFIXED = re.compile(r"(?:re|un|co)-?(.{3,})")
+_SUFFIXES = (("ization", "ize"), ("isation", "ise"), ("ication", "y"), ("ation", "ate"), ("ment", ""))
+_BRITISH = (
+    (re.compile(r"(?<=..[iy])s(?=(?:e|ation)(?:_|$))"), "z"),
+    (re.compile(r"(?<=...)our$"), "or"),
+    (re.compile(r"(?<=^instal)$|(?<=^(?:fulfi|disti)l)$|(?<=^enrol)$"), "l"),
+    (re.compile(r"^plough"), "plow"),
+    (re.compile(r"^practise$"), "practice"),
+)
+
+
+class Lexicon:
+    """Lemmas are lower-case, and a phrasal verb has an underscore: "step_down".
+
+    >>> Lexicon.load().classes_of_verb("assassinate")
+    ('murder-42.1',)
+    """
+
+    version: str
+    """A hash of the files read."""
+    classes: Mapping[str, VerbClass]
+    """Every class and subclass, by id."""
+
+    def __init__(self, facts: Facts) -> None:
+        self.version = facts.digest[:16]
+        self.classes = read_classes(facts)
+        self._members = read_members(facts, self.classes)
+        self._triggers = Triggers(facts, self.classes)
+        self._base_verbs = _read_base_verbs(facts)
+        self._noun_classes = {noun: self._classes_of_trigger(noun) for noun in self._triggers.nouns}
+
+    @classmethod
+    def load(cls, *additions: Path) -> "Lexicon":
+        """The shipped ontology and a curator's Turtle files. Raises OntologyError for a file that cannot be used."""
+        return cls(Facts((*SHIPPED, *additions), also_hashed=word_tables.PATH))
+
+    def classes_of_verb(self, lemma: str) -> tuple[str, ...]:
+        """The classes that list it: a curator's, our extension's, VerbNet's, then those where it is a minor member."""
+        return _find(self._members, lemma) or ()
+
+    def classes_of_noun(self, lemma: str) -> tuple[str, ...]:
+        """Those that its event types give a noun or adjective, or else those of its verb."""
+        return _find(self._noun_classes, lemma) or self.classes_of_verb(self.verb_of_noun(lemma) or "")
+
+    def near_classes(self, lemma: str) -> tuple[str, ...]:
+        """For a verb that no class lists: the classes of its synonyms, then its hypernyms, or else of its stem."""
+        related = (_find(word_tables.table("related-verbs"), lemma) or "").split()
+        if near := tuple(dict.fromkeys(class_id for verb in related for class_id in self.classes_of_verb(verb))):
+            return near
+        if prefixed := _PREFIXED.fullmatch(lemma):
+            near = self.classes_of_verb(prefixed[1])
+        verb, particle, _ = lemma.partition("_")
+        if particle and not near:
+            near = self.classes_of_verb(verb) or self.near_classes(verb)
+        return near
+
+    def verb_of_noun(self, lemma: str) -> str | None:
+        """The verb that names the same event: "explosion" gives "explode", and "earthquake" has none."""
+        for spelling in (lemma, *_respellings(lemma)):
+            if spelling in self._base_verbs:
+                return self._base_verbs[spelling]
+        if verb := _find(word_tables.table("verbs-of-nouns"), lemma):
+            return verb
+        guesses = [lemma.removesuffix(suffix) + ending for suffix, ending in _SUFFIXES if lemma.endswith(suffix)]
+        if lemma.endswith(("ing", "ed")):
+            guesses.append(verb_lemma(lemma, "VBG" if lemma.endswith("ing") else "VBN"))
+        return next((verb for verb in guesses if verb != lemma and len(verb) > 2 and self.classes_of_verb(verb)), None)
+
+    def is_event_noun(self, lemma: str) -> bool:
+        """Whether an event type lists this noun or adjective, with or without a cue."""
+        return _find(self._triggers.nouns, lemma) is not None
+
+    def event_type(self, lemma: str, *, nominal: bool, verb_class: str | None, context: Collection[str]) -> str | None:
+        """The local name of the type that fits best, such as "AviationAccident".
+
+        `context` holds the lemmas of the trigger's modifiers and of its fillers' head words. Without a `verb_class`,
+        the word's first class is assumed.
+        """
+        if verb_class is None:
+            verb_class = next(iter(self.classes_of_noun(lemma) if nominal else self.classes_of_verb(lemma)), None)
+        triggers = _find(self._triggers.nouns if nominal else self._triggers.verbs, lemma)
+        if triggers is None and nominal:
+            triggers = _find(self._triggers.verbs, self.verb_of_noun(lemma) or "")
+        found = best_type(triggers, verb_class, context) if triggers else None
+        return found or self._triggers.whole_classes.get(verb_class or "")
+
+    def _classes_of_trigger(self, noun: str) -> tuple[str, ...]:
+        """For each of its types, those of its verb's classes that are tied to the type, or the type's noun class."""
+        of_verb = self.classes_of_verb(self.verb_of_noun(noun) or "")
+        triggers = self._triggers.nouns[noun]
+        # A noun such as "launch", which has a type only beside a cue, keeps its verb's classes for its other uses.
+        classes = list(of_verb) if all(trigger.needs_cue for trigger in triggers) else []
+        for trigger in triggers:
+            classes += [c for c in of_verb if c in trigger.type.classes] or trigger.type.noun_classes
+        return tuple(dict.fromkeys(classes))
+
+
+def _read_base_verbs(facts: Facts) -> dict[str, str | None]:
+    base_verbs: dict[str, str | None] = {}
+    # File by file, so that a later description of a noun replaces an earlier one, even to take its verb away.
+    labels = facts.table(RDFS.label)
+    for _, tables in facts.files:
+        verbs = tables.get(LEX.baseVerb, {})
+        nouns = [iri for iri, types in tables.get(RDF.type, {}).items() if LEX.Noun in types]
+        for iri in (*nouns, *verbs):
+            for label in labels.get(iri, ()):
+                base_verbs[as_lemma(label)] = as_lemma(verbs[iri][0]) if iri in verbs else None
+    return base_verbs
+
+
+def _find(table: Mapping[str, _T], lemma: str) -> _T | None:
+    if lemma in table:
+        return table[lemma]
+    for spelling in _respellings(lemma):
+        if spelling in table:
+            return table[spelling]
+    return None
+
+
+@lru_cache(maxsize=65_536)
+def _respellings(lemma: str) -> tuple[str, ...]:
+    """Other ways to write a word: in American spelling, and without its hyphen ("re-elect")."""
+    american = lemma
+    for pattern, replacement in _BRITISH:
+        american = pattern.sub(replacement, american)
+    return tuple(spelling for spelling in dict.fromkeys((american, american.replace("-", ""))) if spelling != lemma)
