@@ -40,11 +40,14 @@ class Lexicon:
     """A hash of the files read."""
     classes: Mapping[str, VerbClass]
     """Every class and subclass, by id."""
+    verbs: Collection[str]
+    """Every verb that a class lists."""
 
     def __init__(self, facts: Facts) -> None:
         self.version = facts.digest[:16]
         self.classes = read_classes(facts)
         self._members = read_members(facts, self.classes)
+        self.verbs = self._members.keys()
         self._triggers = Triggers(facts, self.classes)
         self._base_verbs = _read_base_verbs(facts)
         self._noun_classes = {noun: self._classes_of_trigger(noun) for noun in self._triggers.nouns}
