@@ -83,7 +83,7 @@ def _rows(path: Path) -> Iterator[list[str]]:
 def _read_part(folder: Path, name: str) -> _Part:
     synsets = {row[0]: _synset(row) for row in _rows(folder / f"data.{name}")}
     senses = {row[0]: [synsets[offset] for offset in row[-int(row[2]) :]] for row in _rows(folder / f"index.{name}")}
-    irregular = defaultdict(list)
+    irregular: dict[str, list[str]] = defaultdict(list)
     for form, *lemmas in _rows(folder / f"{name}.exc"):
         if _WORD.fullmatch(form) and "_" not in form:
             irregular[form] += lemmas
