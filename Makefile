@@ -20,7 +20,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check $(EDITABLE) '.[dev]'
+	$(BIN)/python -m pip install -qq --disable-pip-version-check $(EDITABLE) '.[dev]'
 	@touch $@
 
 # Rewritten only when a file comes or goes, which is when the links need making again.
@@ -29,7 +29,7 @@ $(VENV)/.files: always | $(BIN)/python
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 $(VENV)/.linked: $(VENV)/.installed $(VENV)/.files
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation $(EDITABLE) .
+	$(BIN)/python -m pip install -qq --disable-pip-version-check --no-deps --no-build-isolation $(EDITABLE) .
 	@touch $@
 
 DEMO := --store build/demo-store
@@ -61,7 +61,7 @@ PEER_MODEL ?= $(VENV)/peer-model
 
 $(VENV)/peer/bin/python: | $(BIN)/python
 	$(PYTHON) -m venv $(VENV)/peer
-	$@ -m pip install --quiet --disable-pip-version-check 'spacy>=3.8,<3.9' textacy || (rm -r $(VENV)/peer; false)
+	$@ -m pip install -qq --disable-pip-version-check 'spacy>=3.8,<3.9' textacy || (rm -r $(VENV)/peer; false)
 
 $(VENV)/peer-model: | $(BIN)/python
 	@command -v micromamba > /dev/null || (echo "Install micromamba, or set PEER_MODEL to en_core_web_sm's folder."; false)

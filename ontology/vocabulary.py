@@ -7,8 +7,6 @@ class Namespace:
     Not a subclass of str, whose methods would hide terms such as `title` and `count`.
     """
 
-    __slots__ = ("iri",)
-
     def __init__(self, iri: str) -> None:
         self.iri = iri
 
@@ -18,7 +16,9 @@ class Namespace:
     def __getattr__(self, name: str) -> str:
         if name.startswith("_"):
             raise AttributeError(name)
-        return self.iri + name
+        # Kept as a true attribute, which is ten times quicker to find again.
+        term = self.__dict__[name] = self.iri + name
+        return term
 
     def __contains__(self, iri: str) -> bool:
         return iri.startswith(self.iri)
