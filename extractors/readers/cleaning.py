@@ -1,0 +1,46 @@
+"""Replaces the characters that terminals obey or that XML and UTF-8 cannot carry, one for one, so offsets hold."""
+
+import math
+import re
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+from sequela.ontology.errors import SequelaError
+
+MAX_NESTING = 50
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
+_NOT_CHARACTERS = re.compile("[\ud800-\udfff\ufffe\uffff]")
+_LONE_CARRIAGE_RETURN = re.compile("\r(?!\n)")
+
+
+class RecordError(SequelaError):
+    """One record cannot be used. The reader adds the file and line."""
+
+
+def clean_text(text: str) -> str:
+    """Control characters but tab and line feed become spaces, and lone surrogates become U+FFFD."""
+    if text.isprintable():
+        return text
+    text = _CONTROLS.sub(" ", _LONE_CARRIAGE_RETURN.sub("\n", text))
+    return _NOT_CHARACTERS.sub("\ufffd", text)
+
+
+def clean_value(value: object, depth: int = 0) -> Any:
+    """The value as strict JSON with clean strings. NaN, which is how data frames say "missing", becomes null."""
+    if isinstance(value, str):
+        return clean_text(value)
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, date):
+        return value.isoformat()
+    if depth >= MAX_NESTING:
+        raise RecordError(f"the record is nested more than {MAX_NESTING} deep; flatten it")
+    if isinstance(value, Mapping):
+        return {clean_text(str(key)): clean_value(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [clean_value(item, depth + 1) for item in value]
+    raise RecordError(f"a field holds a {type(value).__name__}, which JSON cannot; make it text or a number")
