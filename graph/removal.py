@@ -1,0 +1,45 @@
+"""Removes documents, and what only they supported."""
+
+from collections.abc import Iterable
+
+from sequela.extractors.readers.cleaning import clean_text
+from sequela.graph import documents
+from sequela.graph.folder import StoreFolder
+from sequela.graph.writer import Writer, open_writer
+from sequela.ontology.errors import SequelaError
+
+
+class NotFoundError(SequelaError):
+    """No one document or collection has that name."""
+
+
+def remove_documents(folder: StoreFolder, names: Iterable[str] | None, collection: str | None) -> int:
+    """Remove the documents with these ids or IRIs or, given None, the whole collection. Returns how many."""
+    folder.read_manifest()  # a writer would make a store where there is none
+    with open_writer(folder) as writer:
+        if names is not None:
+            found = {_find(writer, clean_text(str(name)), collection) for name in names}
+        elif collection is None:
+            raise SequelaError("nothing is named for removal; give documents' ids, or --collection")
+        elif not (found := set(documents.in_collection(writer.store, clean_text(collection)))):
+            raise NotFoundError(f"there is no collection {collection!r}; `sequela status` lists them")
+        for iri in sorted(found):
+            writer.replace(iri, None)
+    return len(found)
+
+
+def _find(writer: Writer, name: str, collection: str | None) -> str:
+    names = writer.names
+    prefix = names.prefixes["document"]
+    found = list(documents.with_id(writer.store, name))
+    if not found and name.startswith(("document:", prefix)):
+        iri = names.document(*names.filed_as(name.removeprefix("document:")))
+        found = [iri] if documents.by_iri(writer.store, iri) else []
+    found = [iri for iri in found if collection in (None, names.filed_as(iri)[0])]
+    if not found:
+        within = f" in {collection!r}" if collection else ""
+        raise NotFoundError(f"no document{within} has the id {name!r}; `sequela query documents` lists them")
+    if len(found) > 1:
+        choices = ", ".join(sorted(names.filed_as(iri)[0] for iri in found)[:10])
+        raise NotFoundError(f"{len(found)} documents have the id {name!r}; give --collection one of {choices}")
+    return found[0]

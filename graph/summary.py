@@ -1,0 +1,59 @@
+"""What a store holds."""
+
+from typing import NamedTuple, cast
+
+from pyoxigraph import QuerySolutions
+
+from sequela.graph.snapshots import Snapshot
+from sequela.graph.statements import STATUS_CLASSES
+
+
+class Status(NamedTuple):
+    documents: int
+    events: int
+    """Those that happened: what `?event a sq:Event` finds."""
+    unconfirmed: int
+    """Reports of what was denied, planned, hypothetical or alleged."""
+    entities: int
+    quads: int
+    undated: int
+    first_date: str | None
+    last_date: str | None
+    collections: dict[str, int]
+    """How many documents each has."""
+    additions: list[str]
+    base: str
+    version: int
+    format: int
+
+
+def status(snapshot: Snapshot) -> Status:
+    def select(query: str) -> list[list[str]]:
+        rows = snapshot.store.query(query, prefixes=snapshot.names.prefixes, use_default_graph_as_union=True)
+        return [[term.value for term in row] for row in cast(QuerySolutions, rows)]
+
+    def count(pattern: str) -> int:
+        return int(select(f"SELECT (COUNT(*) AS ?n) {{ {pattern} }}")[0][0])
+
+    def date(order: str) -> str | None:
+        frames = "?t sq:basis sq:DocumentDate ; sq:earliest ?first ; sq:latest ?last ; rdfs:label ?date"
+        return next((row[0] for row in select(f"SELECT ?date {{ {frames} }} ORDER BY {order} LIMIT 1")), None)
+
+    grouped = select("SELECT ?name (COUNT(*) AS ?n) { ?document sq:collection ?name } GROUP BY ?name ORDER BY ?name")
+    collections = {name: int(size) for name, size in grouped}
+    reports = {word: count(f"?report a sq:{kind}") for word, kind in STATUS_CLASSES.items()}
+    return Status(
+        documents=sum(collections.values()),
+        events=reports.pop("happened"),
+        unconfirmed=sum(reports.values()),
+        entities=count("GRAPH graph:shared { ?entity skos:hiddenLabel ?key }"),
+        quads=len(snapshot.store),
+        undated=count("?document a sq:UndatedDocument"),
+        first_date=date("?first ?date"),
+        last_date=date("DESC(?last) DESC(?date)"),
+        collections=collections,
+        additions=[file.name for file in snapshot.folder.addition_files()],
+        base=snapshot.manifest.base,
+        version=snapshot.manifest.version,
+        format=snapshot.manifest.format,
+    )

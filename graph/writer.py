@@ -1,0 +1,198 @@
+"""The one writer of a store. Each write is all or nothing, and readers see none until the writer closes."""
+
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
+
+from sequela.graph import changes, snapshots
+from sequela.graph.folder import Manifest, StoreError, StoreFolder
+from sequela.graph.names import DEFAULT_BASE, Names
+from sequela.graph.statements import DocumentGraph, as_graph_block
+from sequela.ontology import files
+from sequela.ontology.vocabulary import OWL, SQ
+
+# Bulk loading is three times as quick as an update, but only an update can also delete. Each bulk load makes RocksDB
+# merge its files again, so they are as large as memory allows: these sizes of N-Quads keep the process near 700 MB.
+BULK_BYTES = 140_000_000
+UPDATE_BYTES = 6_000_000
+_UPDATE_DOCUMENTS = 500
+
+# Every write adds a file to each of seven indexes, and every look-up reads them all. RocksDB merges them in the
+# background into files of 64 MB, but a short run ends before it can.
+_MERGED_FILE_BYTES = 64 * 2**20
+_MAX_UNMERGED_FILES = 60
+
+_POINTING_TO_SHARED = frozenset(map(NamedNode, (SQ.date, SQ.timeFrame, SQ.extractedBy, SQ.denotes, SQ.involves)))
+
+
+@contextmanager
+def open_writer(folder: StoreFolder, base: str | None = None) -> Iterator["Writer"]:
+    """Lock the store, making it if need be, and publish at the end: also after an interruption, so no work is lost."""
+    names = Names(base or DEFAULT_BASE)
+    if not folder.exists():
+        folder.check_can_create()
+        folder.path.mkdir(parents=True, exist_ok=True)
+    with folder.lock.open("ab") as lock:
+        if not snapshots.try_lock(lock):
+            raise StoreError(f"the store at {folder.path} is locked by another writer; wait for that one to finish")
+        if not folder.exists():
+            folder.write_manifest(Manifest(names.base, 0))
+        manifest = folder.read_manifest()
+        if base and names.base != manifest.base:
+            raise StoreError(
+                f"the store at {folder.path} has the base {manifest.base}; omit --base, or use a new store"
+            )
+        writer = Writer(folder, manifest)
+        try:
+            writer.update_ontology()
+            try:
+                yield writer
+            finally:
+                writer.finish()
+        finally:
+            # Oxigraph has no close(), and holds its own lock until the last reference goes.
+            del writer.store
+
+
+class Writer:
+    def __init__(self, folder: StoreFolder, manifest: Manifest) -> None:
+        self.folder = folder
+        self.names = Names(manifest.base)
+        self.version = manifest.version
+        """The published version."""
+        if manifest.version and not folder.database.is_dir():
+            raise StoreError(f"{folder.database} is missing; restore it from a backup")
+        for part in (folder.additions, folder.changes, folder.database, folder.snapshots):
+            part.mkdir(exist_ok=True)
+        for stray in folder.database.glob("bulk-*.sst"):  # Oxigraph never clears up after a killed bulk load
+            stray.unlink()
+        try:
+            self.store = Store(str(folder.database))
+        except (OSError, RuntimeError) as error:
+            raise StoreError(f"{folder.database} cannot be opened ({error}); restore it from a backup") from None
+        self._new = _NewDocuments(folder.path)
+        self._changed = _Replacements()
+
+    def add(self, graph: DocumentGraph) -> None:
+        """Store a document that is not there yet."""
+        self._new.add(graph)
+        if self._new.size >= BULK_BYTES:
+            self._load()
+
+    def replace(self, document: str, graph: DocumentGraph | None) -> None:
+        """Swap a stored document's graph for a new one, or for none, along with what only the old one supported."""
+        batch = self._changed
+        batch.graphs[document] = graph
+        batch.size += len(graph.quads) if graph else 0
+        if batch.size >= UPDATE_BYTES or len(batch.graphs) >= _UPDATE_DOCUMENTS:
+            self._update()
+
+    def update_ontology(self) -> None:
+        """Bring the ontology graph into line with this release and the store's additions."""
+        sources = files.ontology_files(self.folder.addition_files())
+        graph = NamedNode(self.names.ontology_graph)
+        stamp = Quad(graph, NamedNode(OWL.versionInfo), Literal(files.digest(sources)), graph)
+        if stamp not in self.store:
+            quads = [*files.read_quads(sources, graph), stamp]
+            # Two steps, but a crash between them leaves no stamp, and the next writer starts again.
+            self._note([graph.value])
+            self.store.clear_graph(graph)
+            self.store.bulk_extend(quads)
+
+    def finish(self) -> None:
+        self._load()
+        self._update()
+        # The log may be that of a writer that was killed; its documents are whole, and are published with ours.
+        published = self.folder.snapshot(self.version)
+        if changes.log_file(self.folder, self.version + 1).exists() or not snapshots.is_whole(published):
+            self._note([])
+            self._merge_files()
+            snapshots.publish(self.folder, self.store, Manifest(self.names.base, self.version + 1))
+            self.version += 1
+
+    def _merge_files(self) -> None:
+        sizes = []
+        for file in self.folder.database.glob("*.sst"):
+            with suppress(FileNotFoundError):  # merged this moment
+                sizes.append(file.stat().st_size)
+        if len(sizes) - sum(sizes) / _MERGED_FILE_BYTES > _MAX_UNMERGED_FILES:
+            self.store.optimize()
+
+    def _note(self, graphs: Sequence[str]) -> None:
+        changes.note(self.folder, self.version + 1, graphs)
+
+    def _load(self) -> None:
+        batch, self._new = self._new, _NewDocuments(self.folder.path)
+        if batch.spool is not None:
+            with batch.spool as spool:
+                spool.truncate(batch.size)  # in case Ctrl-C or a full disk cut the last document short
+                spool.seek(batch.size)
+                spool.write("".join(batch.shared.values()).encode())
+                spool.seek(0)
+                self._note([*batch.graphs, self.names.shared_graph])
+                # Lenient skips checking IRIs, which were escaped when they were made.
+                self.store.bulk_load(spool, RdfFormat.N_QUADS, lenient=True)
+
+    def _update(self) -> None:
+        batch, self._changed = self._changed, _Replacements()
+        if not batch.graphs:
+            return
+        shared_graph = self.names.shared_graph
+        new = [graph for graph in batch.graphs.values() if graph]
+        shared = {iri: quads for graph in new for iri, quads in graph.shared.items()}
+        orphans = (node for node in self._orphans(batch.graphs) if node.value not in shared)
+        blocks = [as_graph_block(graph.quads.decode(), graph.iri) for graph in new]
+        blocks.append(as_graph_block("".join(shared.values()), shared_graph))
+        steps = [
+            *(f"DROP SILENT GRAPH <{iri}>" for iri in batch.graphs),
+            *(f"DELETE WHERE {{ GRAPH <{shared_graph}> {{ {node} ?p ?o }} }}" for node in orphans),
+            f"INSERT DATA {{ {' '.join(blocks)} }}",
+        ]
+        self._note([*batch.graphs, shared_graph])
+        self.store.update(";\n".join(steps))
+
+    def _orphans(self, graphs: Iterable[str]) -> list[NamedNode]:
+        """The shared nodes that only these graphs point to. A later load brings back any that it needs."""
+        dropped = set(map(NamedNode, graphs))
+        candidates = {
+            quad.object
+            for graph in dropped
+            for quad in self.store.quads_for_pattern(None, None, None, graph)
+            if quad.predicate in _POINTING_TO_SHARED and isinstance(quad.object, NamedNode)
+        }
+        return [
+            node
+            for node in candidates
+            if not node.value.startswith(self.names.prefixes["event"])
+            and all(quad.graph_name in dropped for quad in self.store.quads_for_pattern(None, None, node, None))
+        ]
+
+
+class _NewDocuments:
+    """Documents that wait for a bulk load, in a file that goes when the process does."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.spool: IO[bytes] | None = None
+        self.graphs: list[str] = []
+        self.shared: dict[str, str] = {}
+        self.size = 0
+
+    def add(self, graph: DocumentGraph) -> None:
+        self.spool = self.spool or tempfile.TemporaryFile(dir=self._folder)  # noqa: SIM115
+        self.graphs.append(graph.iri)
+        self.shared.update(graph.shared)
+        self.spool.write(graph.quads)
+        self.size += len(graph.quads)
+
+
+class _Replacements:
+    """Documents that wait for an update, each with its new graph, or None if it is only to go."""
+
+    def __init__(self) -> None:
+        self.graphs: dict[str, DocumentGraph | None] = {}
+        self.size = 0
