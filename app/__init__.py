@@ -1,1 +1,70 @@
+"""Sequela reads news, and stores who did what to whom as RDF that leads back to its words.
+
+    store = sequela.Store("sequela-store")
+    store.ingest("news.jsonl")
+    for row in store.query("killings"):
+        print(row["date"], row["victim"])
+
+Each name is imported when it is first used, so `import sequela` costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from sequela.extraction import InputError as InputError
+    from sequela.extraction import extract as extract
+    from sequela.extraction import extract_json as extract_json
+    from sequela.extraction import extract_text as extract_text
+    from sequela.extractors.readers.sources import Reader as Reader
+    from sequela.extractors.readers.sources import Rejection as Rejection
+    from sequela.extractors.records import Argument as Argument
+    from sequela.extractors.records import Document as Document
+    from sequela.extractors.records import Entity as Entity
+    from sequela.extractors.records import Event as Event
+    from sequela.extractors.records import Extraction as Extraction
+    from sequela.extractors.records import Quantity as Quantity
+    from sequela.extractors.records import Span as Span
+    from sequela.graph.changes import Change as Change
+    from sequela.graph.folder import StoreError as StoreError
+    from sequela.graph.removal import NotFoundError as NotFoundError
+    from sequela.graph.summary import Status as Status
+    from sequela.ingestion import IngestReport as IngestReport
+    from sequela.ontology.errors import SequelaError as SequelaError
+    from sequela.queries.library import QueryError as QueryError
+    from sequela.queries.library import named_queries as named_queries
+    from sequela.queries.results import Iri as Iri
+    from sequela.queries.results import Result as Result
+    from sequela.serialisation import to_json as to_json
+    from sequela.store import Store as Store
+    from sequela.workers import WorkerError as WorkerError
+else:
+    # Hidden from type checkers, which would otherwise accept any name at all.
+    _NAMES = {
+        "extraction": "InputError extract extract_json extract_text",
+        "extractors.readers.sources": "Reader Rejection",
+        "extractors.records": "Argument Document Entity Event Extraction Quantity Span",
+        "graph.changes": "Change",
+        "graph.folder": "StoreError",
+        "graph.removal": "NotFoundError",
+        "graph.summary": "Status",
+        "ingestion": "IngestReport",
+        "ontology.errors": "SequelaError",
+        "queries.library": "QueryError named_queries",
+        "queries.results": "Iri Result",
+        "serialisation": "to_json",
+        "store": "Store",
+        "workers": "WorkerError",
+    }
+    _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
+    __all__ = sorted(_MODULES)
+
+    def __getattr__(name):
+        if name not in _MODULES:
+            raise AttributeError(f"module 'sequela' has no attribute {name!r}")
+        return getattr(import_module(f"sequela.{_MODULES[name]}"), name)
+
+    def __dir__():
+        return [*__all__, "__version__"]

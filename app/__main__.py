@@ -1,0 +1,3 @@
+from sequela.commands.main import main
+
+main()

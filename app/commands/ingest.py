@@ -1,0 +1,86 @@
+"""The commands that write: `sequela ingest` and `sequela remove`."""
+
+import os
+from contextlib import closing
+from typing import Any
+
+import click
+
+import sequela
+from sequela.commands.options import REJECTED, format_option, input_options, store_option
+from sequela.commands.output import print_record
+from sequela.commands.terminal import Progress, counted, tell
+
+_OUTCOMES = ("added", "replaced", "unchanged", "duplicates", "rejected")
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@input_options
+@click.option("--base", metavar="IRI", help="What the data's IRIs begin with. Fixed when the store is made.")
+@store_option
+@format_option()
+def ingest(
+    files: tuple[str, ...], domain: str, workers: int, base: str | None, store: str, format: str, **reading: Any
+) -> None:
+    """Extract the events in files, and store them.
+
+    FILE is JSON Lines or plain text, gzipped or not; a folder of those; or - for standard input.
+    Unchanged documents are skipped and changed ones replaced, so running again resumes an interrupted run.
+
+    \b
+      sequela ingest news.jsonl.gz archive/
+    """
+    from sequela.workers import ONE_THREAD
+
+    os.environ.update(ONE_THREAD)
+    with closing(Progress()) as progress:
+        report = sequela.Store(store, base=base).ingest(
+            sequela.Reader(files, **reading),
+            domain=domain,
+            workers=workers,
+            on_reject=lambda rejection: tell(str(rejection)),
+            on_progress=lambda report: progress.update(lambda: _summary(report)),
+        )
+    if format == "table":
+        print(f"Read {_summary(report)}.")
+    else:
+        print_record({name: value for name, value in vars(report).items() if name != "rejections"}, format)
+    if report.undated:
+        tell(f'{counted(report.undated, "document")} had no "date" and will stay undated.')
+    if report.ignored_files:
+        tell(f"Ignored {counted(report.ignored_files, 'file')} of other formats.")
+    if report.rejected:
+        raise click.exceptions.Exit(REJECTED)
+
+
+def _summary(report: "sequela.IngestReport") -> str:
+    counts = {name: getattr(report, name) for name in _OUTCOMES}
+    parts = [f"{count:,} {name.replace('duplicates', 'duplicate')}" for name, count in counts.items() if count]
+    records = counted(sum(counts.values()), "record")
+    return f"{records} ({', '.join(parts)}), {counted(report.events, 'new event')}" if parts else records
+
+
+@click.command()
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option("--collection", metavar="NAME", help="Look in this collection only.")
+@click.option("--all", "whole", is_flag=True, help="Remove the whole of that collection.")
+@store_option
+@format_option()
+def remove(ids: tuple[str, ...], collection: str | None, whole: bool, store: str, format: str) -> None:
+    """Remove documents, and whatever only they supported.
+
+    ID is a record's id or a document's IRI. If one is not found, nothing is removed.
+
+    \b
+      sequela remove story-17 story-18
+      sequela remove --collection archive/2019.jsonl --all
+    """
+    # An empty shell variable in place of the ids must not take a whole collection with it.
+    if whole == bool(ids) or (whole and collection is None):
+        raise click.UsageError("Give documents' ids, or else --collection NAME --all.")
+    removed = sequela.Store(store).remove(None if whole else ids, collection=collection)
+    if format == "table":
+        print(f"Removed {counted(removed, 'document')}.")
+    else:
+        print_record({"removed": removed}, format)

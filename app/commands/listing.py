@@ -1,0 +1,78 @@
+"""Extractions for people: who did what to whom."""
+
+import shutil
+import textwrap
+from collections.abc import Iterator, Set
+from itertools import groupby
+from typing import Any, get_args
+
+import click
+
+from sequela.commands.terminal import safe
+from sequela.extractors.readers.sources import UNNAMED
+from sequela.extractors.records import Event, Extraction, Slot, Span
+from sequela.graph import phrases
+
+SLOTS: tuple[str, ...] = get_args(Slot)
+COLUMNS = (
+    *("collection", "id", "date", "start", "end", "action", "class", "type", "status", "according_to"),
+    *SLOTS,
+    *("confidence", "sentence"),
+)
+
+
+def event_rows(extraction: Extraction) -> Iterator[dict[str, Any]]:
+    """A row for each event, with the keys in COLUMNS."""
+    document, verbs = extraction.document, phrases.verb_triggers(extraction)
+    for event in extraction.events:
+        yield {
+            "collection": document.collection,
+            "id": document.id,
+            "date": document.date,
+            "start": event.trigger.start,
+            "end": event.trigger.end,
+            "action": event.action,
+            "class": event.verb_class,
+            "type": event.event_type,
+            "status": event.status,
+            "according_to": event.according_to and phrases.label(event.according_to, document.text),
+            **{slot: _fillers(event, slot, document.text, verbs) for slot in SLOTS},
+            "confidence": round(event.confidence, 3),
+            "sentence": phrases.label(event.sentence, document.text),
+        }
+
+
+def print_listing(extraction: Extraction, hidden: Set[str]) -> None:
+    """Each sentence, and beneath it its events but for those whose action is hidden."""
+    document = extraction.document
+    if document.collection != UNNAMED or document.date:
+        click.secho(safe(f"{document.id}  {document.date or 'undated'}"), underline=True)
+    shown = [row for row in event_rows(extraction) if row["action"] not in hidden]
+    for sentence, rows in groupby(shown, key=lambda row: row["sentence"]):
+        click.secho(_fill(sentence, ""), dim=True)
+        for row in rows:
+            _print_event(row)
+        click.echo()
+    if not shown:
+        click.echo("No events but verbs of saying and being.\n" if extraction.events else "No events.\n")
+
+
+def _print_event(row: dict[str, Any]) -> None:
+    words = [click.style(safe(row["action"]), bold=True)]
+    if kinds := ", ".join(filter(None, (row["type"], row["class"]))):
+        words.append(f"({safe(kinds)})")
+    if row["status"] != "happened":
+        words.append(click.style(row["status"].upper(), fg="yellow"))
+    click.echo("  " + " ".join(words))
+    for name in (*SLOTS, "according_to"):
+        if row[name]:
+            click.echo(_fill(row[name], f"    {name.replace('_', ' '):14}"))
+
+
+def _fillers(event: Event, slot: str, text: str, verbs: Set[Span]) -> str:
+    return "; ".join(phrases.label(phrases.phrase(a, verbs), text) for a in event.arguments if a.slot == slot)
+
+
+def _fill(text: str, lead: str) -> str:
+    width = min(shutil.get_terminal_size().columns, 120) - 1
+    return textwrap.fill(safe(text), max(width, 40), initial_indent=lead, subsequent_indent=" " * len(lead))

@@ -1,0 +1,41 @@
+"""The commands about a whole store: `sequela status` and `sequela export`."""
+
+import sys
+
+import click
+
+import sequela
+from sequela.commands.options import format_option, store_option
+from sequela.commands.output import print_record, print_rows
+
+
+@click.command()
+@store_option
+@format_option()
+def status(store: str, format: str) -> None:
+    """Say what the store holds."""
+    record = sequela.Store(store).status()._asdict()
+    if format != "table":
+        print_record(record, format)
+        return
+    collections = record.pop("collections")
+    print_record(record | {"additions": ", ".join(record["additions"]) or "none"}, format)
+    if collections:
+        print()
+        rows = ({"collection": name, "documents": size} for name, size in collections.items())
+        print_rows(["collection", "documents"], rows, format)
+
+
+@click.command()
+@click.option("--output", "-o", metavar="FILE", required=True, help="Gzipped if it ends in .gz; - for standard output.")
+@store_option
+@click.option("--format", type=click.Choice(["nquads"]), default="nquads", show_default=True, help="The RDF format.")
+def export(output: str, store: str, format: str) -> None:
+    """Write the whole graph as N-Quads.
+
+    The file appears only when it is complete.
+
+    \b
+      sequela export --output events.nq.gz
+    """
+    sequela.Store(store).export(sys.stdout.buffer if output == "-" else output)

@@ -1,0 +1,103 @@
+"""Extraction with no store: text or files in, records out."""
+
+import os
+from collections.abc import Callable, Generator, Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from sequela.extractors.readers.sources import Reader, Record, Rejection, Source
+from sequela.extractors.records import Document, Extraction
+from sequela.graph.folder import StoreFolder
+from sequela.ontology.errors import SequelaError
+from sequela.pipeline import make_setup, run_pipeline
+from sequela.serialisation import to_json
+
+_Result = TypeVar("_Result")
+
+Sources = Source | Iterable[Source] | Reader
+"""A path, a record, any iterable of those, or a Reader, which takes the options for reading them."""
+
+StorePath = str | os.PathLike[str]
+OnReject = Callable[[Rejection], object]
+
+
+class InputError(SequelaError):
+    """A record or file was rejected, and the caller gave no `on_reject`."""
+
+
+def extract_text(text: str, *, domain: str = "news", store: StorePath | None = None) -> Extraction:
+    """The entities and events of one text. `store` names a store whose curators' additions are to be used."""
+    (extraction,) = extract({"text": text}, domain=domain, store=store)
+    return extraction
+
+
+def extract(
+    sources: Sources,
+    *,
+    domain: str = "news",
+    store: StorePath | None = None,
+    workers: int | None = None,
+    on_reject: OnReject | None = None,
+) -> Generator[Extraction, None, None]:
+    """An extraction for each record, in order, made as they are asked for.
+
+    A string is a path; for text, see `extract_text`. Large input is shared among `workers` processes, by default one
+    for each core. Bad records go to `on_reject`; without it, the first raises InputError.
+    """
+    return _extract(_as_is, sources, domain, store, workers, on_reject)
+
+
+def extract_json(
+    sources: Sources,
+    *,
+    domain: str = "news",
+    store: StorePath | None = None,
+    workers: int | None = None,
+    on_reject: OnReject | None = None,
+) -> Generator[bytes, None, None]:
+    """As `extract`, but yields what `to_json` gives. It is quicker than calling that, as the workers do it."""
+    return _extract(_as_json, sources, domain, store, workers, on_reject)
+
+
+def as_reader(sources: Sources) -> Reader:
+    return sources if isinstance(sources, Reader) else Reader(sources)
+
+
+def additions_of(store: StorePath | None) -> tuple[Path, ...]:
+    if store is None:
+        return ()
+    folder = StoreFolder(store)
+    # Additions may be put in place before the first ingest.
+    if folder.exists() or not folder.additions.is_dir():
+        folder.read_manifest()
+    return folder.addition_files()
+
+
+def _extract(
+    finish: Callable[[Extraction, None], _Result],
+    sources: Sources,
+    domain: str,
+    store: StorePath | None,
+    workers: int | None,
+    on_reject: OnReject | None,
+) -> Generator[_Result, None, None]:
+    setup = make_setup(domain, additions_of(store))
+    return run_pipeline(_documents(as_reader(sources), on_reject), setup, finish, workers)
+
+
+def _documents(reader: Reader, on_reject: OnReject | None) -> Iterator[tuple[Document, None]]:
+    for item in reader:
+        if isinstance(item, Record):
+            yield item.document, None
+        elif on_reject is None:
+            raise InputError(str(item))
+        else:
+            on_reject(item)
+
+
+def _as_is(extraction: Extraction, tag: None) -> Extraction:
+    return extraction
+
+
+def _as_json(extraction: Extraction, tag: None) -> bytes:
+    return to_json(extraction)

@@ -1,0 +1,97 @@
+"""Runs the extractor over a stream of documents, in this process or in workers, and keeps their order."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from functools import lru_cache, partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from sequela.extractors.records import Document, Extraction
+from sequela.ontology.errors import SequelaError
+from sequela.ontology.lexicon import Lexicon
+from sequela.workers import available_cores, parallel_map
+
+if TYPE_CHECKING:
+    from sequela.extractors.news import NewsExtractor
+
+_Tag = TypeVar("_Tag")
+_Result = TypeVar("_Result")
+
+DOMAINS = ("news",)
+
+BATCH_CHARACTERS = 60_000
+"""About 10,000 words, the size at which the tagger is quickest."""
+
+# Up to here the work takes about as long as starting a worker would.
+_BATCHES_IN_PROCESS = 2
+
+
+class Setup(NamedTuple):
+    """What a worker needs to make the same extractor as its parent."""
+
+    domain: str
+    additions: tuple[Path, ...]
+    ontology_version: str
+
+
+def make_setup(domain: str, additions: tuple[Path, ...]) -> Setup:
+    if domain not in DOMAINS:
+        raise SequelaError(f"{domain!r} is not a domain; use {' or '.join(DOMAINS)}")
+    return Setup(domain, additions, _lexicon(additions, tuple(map(Path.read_bytes, additions))).version)
+
+
+def run_pipeline(
+    documents: Iterable[tuple[Document, _Tag]],
+    setup: Setup,
+    finish: Callable[[Extraction, _Tag], _Result],
+    workers: int | None = None,
+) -> Generator[_Result, None, None]:
+    """`finish(extraction, tag)` for each document. It runs beside the extractor, so it must be importable."""
+    if workers is not None and workers < 1:
+        raise SequelaError(f"{workers} is not a number of workers; give 1 or more")
+    work = partial(_process, setup, finish)
+    batches = _batches(documents)
+    first = list(islice(batches, _BATCHES_IN_PROCESS + 1))
+    if len(first) <= _BATCHES_IN_PROCESS:
+        yield from chain.from_iterable(map(work, first))
+    else:
+        # Even one worker is a process of its own, so that the model and the store never add up in one.
+        with closing(parallel_map(work, chain(first, batches), workers or available_cores())) as results:
+            yield from chain.from_iterable(results)
+
+
+def _batches(documents: Iterable[tuple[Document, _Tag]]) -> Iterator[list[tuple[Document, _Tag]]]:
+    batch, size = [], 0
+    for document, tag in documents:
+        batch.append((document, tag))
+        # Fields take memory too, though far less for their length than text does.
+        size += len(document.text) + 10 + (len(str(document.fields)) // 20 if document.fields else 0)
+        if size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _process(
+    setup: Setup, finish: Callable[[Extraction, _Tag], _Result], batch: list[tuple[Document, _Tag]]
+) -> list[_Result]:
+    extractions = _extractor(setup).extract([document for document, _ in batch])
+    return [finish(extraction, tag) for extraction, (_, tag) in zip(extractions, batch, strict=True)]
+
+
+@lru_cache(maxsize=1)
+def _lexicon(additions: tuple[Path, ...], contents: tuple[bytes, ...]) -> Lexicon:
+    """The contents are only the key, so that an edit is noticed."""
+    return Lexicon.load(*additions)
+
+
+@lru_cache(maxsize=1)
+def _extractor(setup: Setup) -> "NewsExtractor":
+    from sequela.extractors.news import NewsExtractor
+
+    lexicon = _lexicon(setup.additions, tuple(map(Path.read_bytes, setup.additions)))
+    if lexicon.version != setup.ontology_version:
+        raise SequelaError("the ontology's files changed during the run; run it again")
+    return NewsExtractor(lexicon)

@@ -1,0 +1,84 @@
+"""The store, as Python callers see it."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import IO
+
+from sequela.extraction import OnReject, Sources, StorePath, as_reader
+from sequela.graph import summary
+from sequela.graph.changes import Change, changes_between
+from sequela.graph.export import export_to_file, export_to_stream
+from sequela.graph.folder import DEFAULT_STORE, StoreFolder
+from sequela.graph.removal import remove_documents
+from sequela.graph.snapshots import Snapshot
+from sequela.ingestion import Ingestion, IngestReport
+from sequela.queries.library import Query
+from sequela.queries.parameters import Value
+from sequela.queries.results import Result, run_query
+
+
+class Store:
+    """An event graph in a folder, which the first `ingest` makes.
+
+    There is nothing to close. A write holds the lock only during its call, and a read sees the newest whole version,
+    even while another process writes. `base` begins the data's IRIs, and is fixed when the store is made.
+    """
+
+    def __init__(self, path: StorePath = DEFAULT_STORE, *, base: str | None = None) -> None:
+        self._folder = StoreFolder(path)
+        self._base = base
+        self._snapshot: Snapshot | None = None
+
+    def __repr__(self) -> str:
+        return f"Store({str(self._folder.path)!r})"
+
+    def ingest(
+        self,
+        sources: Sources,
+        *,
+        domain: str = "news",
+        workers: int | None = None,
+        on_reject: OnReject | None = None,
+        on_progress: Callable[[IngestReport], object] | None = None,
+    ) -> IngestReport:
+        """Extract and store new and changed records. Bad ones are left out and reported, not raised.
+
+        `on_progress` is called after each record. If the run is interrupted, what it has done is kept.
+        """
+        self._snapshot = None
+        ingestion = Ingestion(on_reject, on_progress)
+        return ingestion.run(self._folder, as_reader(sources), domain=domain, base=self._base, workers=workers)
+
+    def remove(self, ids: str | Iterable[str] | None = None, *, collection: str | None = None) -> int:
+        """Remove documents by id or IRI, and return how many. If one is not found, none is removed.
+
+        `collection` tells apart documents that share an id. Given alone, it removes the whole collection.
+        """
+        self._snapshot = None
+        return remove_documents(self._folder, [ids] if isinstance(ids, str) else ids, collection)
+
+    def query(self, query: str | os.PathLike[str] | Query, /, **parameters: Value) -> Result:
+        """Run a named query, a file or SPARQL, with a value for each `$parameter`. The prefixes are predeclared."""
+        return run_query(self._current(), query, parameters)
+
+    def status(self) -> summary.Status:
+        return summary.status(self._current())
+
+    def export(self, output: str | os.PathLike[str] | IO[bytes]) -> None:
+        """Write every quad as N-Quads, to a binary stream or a file. A file appears whole or not at all."""
+        if isinstance(output, str | os.PathLike):
+            export_to_file(self._current(), Path(output))
+        else:
+            export_to_stream(self._current(), output)
+
+    def changes(self, since: int = 0) -> Iterator[Change]:
+        """The graphs that changed or went after version `since`, each with its last change, newest first."""
+        snapshot = self._current()
+        yield from changes_between(self._folder, snapshot.store, since, snapshot.manifest.version)
+
+    def _current(self) -> Snapshot:
+        snapshot = self._snapshot
+        if snapshot is None or snapshot.manifest != self._folder.read_manifest():
+            snapshot = self._snapshot = Snapshot(self._folder)
+        return snapshot

@@ -1,0 +1,110 @@
+"""Turns the values of parameters into SPARQL terms, so that whatever they hold stays data."""
+
+import re
+from collections.abc import Callable, Mapping
+from math import isfinite
+
+from sequela.extractors.readers.cleaning import clean_text
+from sequela.extractors.readers.dates import read_date
+from sequela.graph import terms
+from sequela.graph.shared import day_bounds, name_key
+from sequela.graph.snapshots import Snapshot
+from sequela.ontology.errors import SequelaError
+from sequela.queries.classes import find_class
+from sequela.queries.library import Query, QueryError
+
+Value = str | bool | int | float
+
+# SPARQL's tokens, as far as is needed to tell a variable or keyword from the same letters in something else.
+_TOKEN = re.compile(
+    r"""
+      "{3}(?:[^\\]|\\.)*?"{3} | '{3}(?:[^\\]|\\.)*?'{3} | "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*'
+    | <[^<>"{}|^`\s]*> | \#[^\n\r]* | \\.
+    | \$(?P<parameter>\w+) | \?\w+ | [\w-]*:[\w:-]* | (?P<word>\w+)
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_NO_LIMIT = 2**31 - 1
+
+
+def bind(query: Query, values: Mapping[str, Value], snapshot: Snapshot) -> str:
+    """The query with a term in place of each `$parameter`. One that the header does not declare is a literal."""
+    declared = {parameter.name: parameter for parameter in query.parameters}
+    known = [*dict.fromkeys([*declared, *(t["parameter"] for t in _TOKEN.finditer(query.sparql) if t["parameter"])])]
+    bound = {}
+    for name, value in ({p.name: p.default for p in query.parameters} | dict(values)).items():
+        if name not in known:
+            raise QueryError(f"{query.name} has no parameter ${name}; it has {', '.join(known) or 'none'}")
+        if value is None:
+            help = f" ({declared[name].help})" if name in declared else ""
+            raise QueryError(f"{query.name} needs {name}=VALUE{help}")
+        kind = declared[name].kind if name in declared else "literal"
+        if kind not in _KINDS:
+            raise QueryError(f"{query.name} gives ${name} the unknown kind {kind}; use one of {', '.join(_KINDS)}")
+        try:
+            bound[name] = _KINDS[kind](clean_text(value) if isinstance(value, str) else value, snapshot)
+        except SequelaError as error:
+            raise QueryError(f"{name}: {error}") from None
+    # One pass, so that a value is never itself searched for parameters.
+    return _TOKEN.sub(lambda token: bound.get(token["parameter"], token[0]), query.sparql)
+
+
+def names_its_dataset(sparql: str) -> bool:
+    """Whether the query has a FROM clause."""
+    return any(token["word"] and token["word"].upper() == "FROM" for token in _TOKEN.finditer(sparql))
+
+
+def _literal(value: Value, snapshot: Snapshot) -> str:
+    if not isinstance(value, Value) or (isinstance(value, float) and not isfinite(value)):
+        raise QueryError(f"{value!r} is not text, a finite number or a truth value")
+    return terms.literal(value)
+
+
+def _number(value: Value, snapshot: Snapshot) -> str:
+    try:
+        return _literal(float(value), snapshot)
+    except ValueError:
+        raise QueryError(f"{value!r} is not a number; write it like 12 or 0.5") from None
+
+
+def _limit(value: Value, snapshot: Snapshot) -> str:
+    if value == "all":
+        return str(_NO_LIMIT)
+    if not re.fullmatch("[0-9]{1,9}", str(value)):
+        raise QueryError(f"{value!r} is not a number of rows; give a whole number, or all")
+    return str(value)
+
+
+def _iri(value: Value, snapshot: Snapshot) -> str:
+    written = str(value).removeprefix("<").removesuffix(">")
+    prefix, colon, rest = written.partition(":")
+    namespace = snapshot.names.prefixes.get(prefix) if colon else None
+    try:
+        return terms.iri(namespace + rest if namespace else written)
+    except ValueError:
+        raise QueryError(f"{value!r} is not an IRI; copy one from a listing, such as event:news/7/12-18") from None
+
+
+def _class(value: Value, snapshot: Snapshot) -> str:
+    return _iri(value, snapshot) if ":" in str(value) else terms.iri(find_class(str(value), snapshot))
+
+
+def _day(end: int) -> Callable[[Value, Snapshot], str]:
+    def bound(value: Value, snapshot: Snapshot) -> str:
+        date = None if value == "any" else read_date(value)
+        return terms.number(day_bounds(date)[end]) if date else terms.string("any")
+
+    return bound
+
+
+_KINDS: dict[str, Callable[[Value, Snapshot], str]] = {
+    "literal": _literal,
+    "text": lambda value, snapshot: terms.string(str(value)),
+    "number": _number,
+    "limit": _limit,
+    "iri": _iri,
+    "class": _class,
+    "name": lambda value, snapshot: terms.string(name_key(str(value))),
+    "since": _day(0),
+    "until": _day(1),
+}
