@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
 Status = Literal["happened", "denied", "planned", "hypothetical", "alleged"]
+Bound = Literal["exactly", "about", "at least", "more than", "at most", "less than"]
 Slot = Literal["actor", "object", "instrument", "location", "time"]
 
 
@@ -40,7 +41,7 @@ class Quantity(NamedTuple):
 
     span: Span
     value: int | float | None
-    bound: Literal["exactly", "about", "at least", "more than", "at most", "less than"] | None
+    bound: Bound | None
 
 
 class Argument(NamedTuple):

@@ -1,0 +1,5 @@
+"""Events in news."""
+
+from sequela.extractors.news.extractor import NewsExtractor
+
+__all__ = ["NewsExtractor"]

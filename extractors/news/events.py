@@ -1,0 +1,135 @@
+"""From a tagged text to its events."""
+
+from bisect import bisect_right
+
+from sequela.extractors.news.fillers import Filler, fillers_of
+from sequela.extractors.news.passage import Passage
+from sequela.extractors.news.senses import Senses, slot_of
+from sequela.extractors.records import Argument, Event, Span, Status
+from sequela.extractors.tagger.labels import Labels
+from sequela.extractors.tagger.network import Phrase, Predicate, Tagged
+from sequela.ontology.lexicon import Lexicon
+from sequela.ontology.morphology import noun_lemma, verb_lemma
+
+ARGUMENT_THRESHOLD = 0.45
+
+# Relative pronouns, second halves, discourse markers and the parts of a light verb fill no role of their own.
+_NOT_FILLERS = frozenset({"R", "C", "ARGM-DIS", "ARGM-LVB"})
+_UNSPLIT = frozenset({"ARGM-TMP", "ARGM-ADV", "ARGM-MOD", "ARGM-NEG", "ARGM-PRP", "ARGM-EXT", "ARGM-PRD"})
+# With no argument these are the "have to", "going to" and "used to" of grammar, not events.
+_HELPING_VERBS = frozenset({"be", "do", "get", "go", "have", "use"})
+
+
+class EventBuilder:
+    def __init__(self, lexicon: Lexicon, labels: Labels) -> None:
+        self._lexicon = lexicon
+        self._senses = Senses(lexicon, labels)
+        self._statuses: list[Status] = labels.statuses  # type: ignore[assignment]
+
+    def events(self, passage: Passage, tagged: Tagged) -> tuple[Event, ...]:
+        triggers = self._triggers(passage, tagged.predicates)
+        sentence_starts = [start for start, _ in tagged.sentences]
+        analysed: dict[tuple[int, int, bool], list[Filler]] = {}
+        events = []
+        for predicate, lemma in triggers:
+            fillers = []
+            for label, start, end, _ in _chosen(predicate.arguments):
+                key = start, end, label not in _UNSPLIT
+                if key not in analysed:
+                    analysed[key] = fillers_of(passage, start, end, split=key[2])
+                fillers += [(label, filler) for filler in analysed[key]]
+            sentence = tagged.sentences[bisect_right(sentence_starts, predicate.word) - 1]
+            events.append(self._event(passage, predicate, lemma, fillers, passage.span(*sentence)))
+        return tuple(events)
+
+    def _triggers(self, passage: Passage, predicates: list[Predicate]) -> list[tuple[Predicate, str]]:
+        """The predicates that are events, with their lemmas. Notes their spans in the passage."""
+        found: dict[int, tuple[Predicate, str]] = {}
+        for predicate in predicates:
+            word = first = predicate.word
+            text, tag = passage.words[word], passage.tags[word]
+            if not any(map(str.isalpha, text)):
+                continue
+            if predicate.nominal:
+                lemma = text if tag[0] == "J" else noun_lemma(text, tag if tag[0] == "N" else "NNS")
+            else:
+                lemma = verb_lemma(text, tag if tag[0] == "V" else _verb_tag(text))
+                if lemma in _HELPING_VERBS and not predicate.arguments:
+                    continue
+            if word > 1 and passage.words[word - 1] == "-" and passage.is_attached(word) and passage.is_attached(word - 1):
+                whole = f"{passage.words[word - 2]}-{lemma}"
+                if (self._lexicon.classes_of_noun if predicate.nominal else self._lexicon.classes_of_verb)(whole):
+                    first, lemma = word - 2, whole
+                    found.pop(first, None)
+                    passage.triggers.pop(first, None)
+            found[word] = predicate, lemma
+            passage.triggers[word] = passage.span(first, word + 1)
+        return list(found.values())
+
+    def _event(self, passage: Passage, predicate: Predicate, lemma: str, fillers: list[tuple[str, Filler]], sentence: Span) -> Event:
+        word, nominal = predicate.word, predicate.nominal
+        lemmas = (lemma,) if nominal else (*_phrasal_forms(passage, word, lemma), lemma)
+        listed_as, verb_class = self._senses.choose(lemmas, predicate.classes, nominal=nominal)
+        has_actor = any(label == "ARG0" for label, _ in fillers)
+        arguments = []
+        for label, filler in fillers:
+            role, inner = self._senses.role(verb_class, label), passage.triggers.get(filler.word)
+            slot = slot_of(label, role, filler, is_event=inner is not None, has_actor=has_actor)
+            _, _, span, head, core, concept, attributes, quantity, entity = filler
+            arguments.append(Argument(span, head, core, concept, label, role, slot, attributes, quantity, entity, inner))
+        context = _context(passage, word, fillers)
+        sureness = max(predicate.statuses)
+        return Event(
+            trigger=passage.triggers[word],
+            sentence=sentence,
+            action=(self._lexicon.verb_of_noun(lemma) or lemma) if nominal else lemma,
+            nominal=nominal,
+            verb_class=verb_class,
+            event_type=self._lexicon.event_type(listed_as, nominal=nominal, verb_class=verb_class, context=context),
+            status=self._statuses[predicate.statuses.index(sureness)],
+            according_to=_source(passage, predicate),
+            confidence=round(predicate.confidence * sureness, 2),
+            arguments=tuple(arguments),
+        )
+
+
+def _verb_tag(text: str) -> str:
+    """For the rare verb that the tagger gave another word class."""
+    return "VBG" if text.endswith("ing") else "VBZ" if text.endswith("s") else "VBN"
+
+
+def _chosen(phrases: list[Phrase]) -> list[Phrase]:
+    """Those that are sure enough, and only the surest for each numbered label."""
+    best: dict[object, Phrase] = {}
+    for phrase in phrases:
+        if phrase.confidence >= ARGUMENT_THRESHOLD and phrase.label not in _NOT_FILLERS:
+            key = phrase if phrase.label[3] == "M" else phrase.label
+            if key not in best or phrase.confidence > best[key].confidence:
+                best[key] = phrase
+    return sorted(best.values(), key=lambda phrase: phrase.start)
+
+
+def _phrasal_forms(passage: Passage, word: int, lemma: str) -> list[str]:
+    particles = [child for child in passage.children[word] if passage.relations[child] == "compound:prt"]
+    if not particles and word + 1 < len(passage.words) and passage.tags[word + 1] in ("IN", "RB", "RP"):
+        particles = [word + 1]
+    return [f"{lemma}_{passage.words[particle]}" for particle in particles]
+
+
+def _context(passage: Passage, word: int, fillers: list[tuple[str, Filler]]) -> set[str]:
+    """The words that can narrow an event's type: a crash with "plane" among them is an aviation accident."""
+    near = [*passage.children[word]]
+    for label, filler in fillers:
+        if label != "ARGM-TMP":
+            near.append(filler.word)
+            near += [child for child in passage.children[filler.word] if passage.relations[child] in ("compound", "flat")]
+    return {passage.lemma(each) for each in near if passage.relations[each] != "conj"}
+
+
+def _source(passage: Passage, predicate: Predicate) -> Span | None:
+    if not predicate.sources:
+        return None
+    _, start, end, _ = max(predicate.sources, key=lambda phrase: phrase.confidence)
+    start, end = passage.trimmed(start, end)
+    names_someone = any(tag[0] in "NP" for tag in passage.tags[start:end])
+    return passage.span(start, end) if names_someone and not start <= predicate.word < end else None

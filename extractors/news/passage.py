@@ -1,0 +1,89 @@
+"""A tagged text, indexed for the questions that events and fillers ask of it."""
+
+from sequela.extractors.records import Entity, Span
+from sequela.extractors.tagger.network import Tagged
+from sequela.ontology.morphology import noun_lemma, verb_lemma
+
+AMOUNTS = frozenset({"CARDINAL", "ORDINAL", "DATE", "TIME", "MONEY", "PERCENT", "QUANTITY"})
+PLACES = frozenset({"GPE", "LOC", "FAC"})
+POSSESSIVES = frozenset({"'s", "’s", "'", "’"})
+
+_EDGE_MARKS = frozenset({",", ".", ":", ";", "-", "--", "–", "—", "!", "?", "/", "...", "…"})
+_PAIRED_MARKS = {'"': '"', "'": "'", "“": "”", "‘": "’", "(": ")", "[": "]", "``": "''"}
+_CLOSING_MARKS = {closing: opening for opening, closing in _PAIRED_MARKS.items()}
+_MINOR_RELATIONS = frozenset({"punct", "case", "mark", "cc", "det", "aux", "aux:pass", "cop"})
+
+
+class Passage:
+    """Words are counted from the start of the text; a range of them is a start and an exclusive end."""
+
+    def __init__(self, text: str, tagged: Tagged) -> None:
+        self.text = text
+        texts, self.starts, self.ends = tagged.words
+        self.words = [word.lower() for word in texts]
+        self.tags, self.relations, self.heads = tagged.tags, tagged.relations, tagged.heads
+        self.children: list[list[int]] = [[] for _ in texts]
+        for word, head in enumerate(self.heads):
+            if head != word:
+                self.children[head].append(word)
+        self.entities: list[Entity] = []
+        self.entity_at: dict[int, tuple[int, int, Entity]] = {}
+        """For each word of an entity: its range, and the entity."""
+        for start, end, label in tagged.entities:
+            self._add_entity(*self.trimmed(start, end), label)
+        self.triggers: dict[int, Span] = {}
+
+    def _add_entity(self, start: int, end: int, label: str) -> None:
+        if label not in AMOUNTS:
+            start += end - start > 1 and self.words[start] == "the" and self.words[start + 1] != "hague"
+            end -= end - start > 1 and self.words[end - 1] in POSSESSIVES
+        if start < end and any(map(str.isalnum, self.text[self.starts[start] : self.ends[end - 1]])):
+            entity = Entity(self.span(start, end), label)
+            self.entities.append(entity)
+            self.entity_at.update(dict.fromkeys(range(start, end), (start, end, entity)))
+
+    def span(self, start: int, end: int) -> Span:
+        return Span(self.starts[start], self.ends[end - 1])
+
+    def lemma(self, word: int) -> str:
+        tag = self.tags[word]
+        if tag[0] == "V":
+            return verb_lemma(self.words[word], tag)
+        return noun_lemma(self.words[word], tag) if tag[0] == "N" else self.words[word]
+
+    def trimmed(self, start: int, end: int) -> tuple[int, int]:
+        """Without punctuation at either end, save a quotation mark or bracket whose partner is inside. May be empty."""
+        words = self.words
+        while start < end:
+            first, last = words[start], words[end - 1]
+            if first in _EDGE_MARKS or (first in _PAIRED_MARKS and _PAIRED_MARKS[first] not in words[start + 1 : end]):
+                start += 1
+            elif last in _EDGE_MARKS or (last in _CLOSING_MARKS and _CLOSING_MARKS[last] not in words[start : end - 1]):
+                end -= 1
+            else:
+                break
+        return start, end
+
+    def head_of(self, start: int, end: int) -> int:
+        """The word that hangs from outside the range; of several, the first content word that has dependents."""
+        heads = self.heads
+        outer = [word for word in range(start, end) if not start <= heads[word] < end or heads[word] == word]
+        if len(outer) == 1:
+            return outer[0]
+        content = [word for word in outer or range(start, end) if self.relations[word] not in _MINOR_RELATIONS]
+        for word in content:
+            if self.children[word]:
+                return word
+        return content[-1] if content else end - 1
+
+    def left_edge(self, word: int, start: int) -> int:
+        """The first word of the phrase that `word` heads, no earlier than `start`."""
+        while True:
+            first = next((child for child in self.children[word] if start <= child < word), None)
+            if first is None:
+                return word
+            word = first
+
+    def is_attached(self, word: int) -> bool:
+        """No space comes before it."""
+        return word > 0 and self.starts[word] == self.ends[word - 1]

@@ -1,0 +1,97 @@
+"""Which class a trigger has, and which role and slot each of its arguments."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from sequela.extractors.news.fillers import Filler
+from sequela.extractors.news.passage import PLACES
+from sequela.extractors.records import Slot
+from sequela.extractors.tagger.decoding import Array
+from sequela.extractors.tagger.labels import Labels
+from sequela.ontology.lexicon import Lexicon
+
+OVERRULING_ODDS = 8.0
+"""A class that does not list the word wins if the tagger finds it this much likelier than any that does."""
+NEAR_ENOUGH = 0.6
+"""For a word that no class is known to be near, the tagger's guess is taken from this probability up."""
+
+_ADJUNCT_ROLES = {"ARGM-TMP": "Time", "ARGM-LOC": "Location"}
+_USUAL_ROLES = {
+    "ARG0": ("Agent", "Causer", "Experiencer", "Pivot", "Stimulus"),
+    "ARG1": ("Patient", "Theme", "Topic", "Stimulus", "Result", "Product"),
+}
+_PLACE_ROLES = frozenset({"Location", "Destination"})
+_PLACE_PREPOSITIONS = frozenset({"in", "at", "on", "near", "off", "into", "across", "outside", "inside", "throughout"})
+
+
+class _Choice(NamedTuple):
+    lemma: str
+    top: str
+    column: int | None
+    """Among the tagger's classes, which do not include a curator's new ones."""
+
+
+class Senses:
+    def __init__(self, lexicon: Lexicon, labels: Labels) -> None:
+        self._lexicon, self._labels = lexicon, labels
+        self._columns = {name: column for column, name in enumerate(labels.classes)}
+        self._choices = lru_cache(maxsize=50_000)(self._find_choices)
+        self.role = lru_cache(maxsize=None)(self._find_role)
+
+    def _find_choices(self, lemmas: tuple[str, ...], nominal: bool) -> tuple[tuple[_Choice, ...], bool]:
+        """The classes that list any of the lemmas, or failing that those near the last; and whether they list it."""
+        lexicon = self._lexicon
+        classes_of = lexicon.classes_of_noun if nominal else lexicon.classes_of_verb
+        listed = [(lemma, name) for lemma in lemmas for name in classes_of(lemma)]
+        verb = lexicon.verb_of_noun(lemmas[-1]) if nominal else lemmas[-1]
+        found = listed or [(lemmas[-1], name) for name in (lexicon.near_classes(verb) if verb else ())]
+        tops = [(lemma, lexicon.classes[name].top) for lemma, name in found]
+        return tuple(_Choice(lemma, top, self._columns.get(top)) for lemma, top in tops), bool(listed)
+
+    def choose(self, lemmas: tuple[str, ...], probabilities: Array, *, nominal: bool) -> tuple[str, str | None]:
+        """The lemma, of its phrasal and plain forms, and the top-level class that fit the tagger's reading best."""
+        choices, is_listed = self._choices(lemmas, nominal)
+        best, belief = None, -1.0
+        for choice in choices:
+            if choice.column is None:
+                return choice.lemma, choice.top
+            if (probability := probabilities.item(choice.column)) > belief:
+                best, belief = choice, probability
+        if belief < 0.5:
+            column = int(probabilities.argmax())
+            guess, sureness = self._labels.classes[column], probabilities.item(column)
+            overrules = sureness > OVERRULING_ODDS * belief if is_listed else sureness > NEAR_ENOUGH
+            if overrules and not (nominal and is_listed) and guess in self._lexicon.classes:
+                return lemmas[-1], guess
+        return (best.lemma, best.top) if best else (lemmas[-1], None)
+
+    def _find_role(self, top: str | None, label: str) -> str | None:
+        """What the ontology says, else what the tagger learned, else the class's likeliest role for a subject or object."""
+        if label in _ADJUNCT_ROLES:
+            return _ADJUNCT_ROLES[label]
+        usual = _USUAL_ROLES.get(label, ())
+        if top is None:
+            return {"ARG0": "Agent", "ARG1": "Theme"}.get(label)
+        verb_class = self._lexicon.classes[top]
+        known = verb_class.propbank.get(label) or self._labels.roles.get(top, {}).get(label)
+        return known or next((role for role in usual if role in verb_class.roles), usual[0] if label == "ARG0" else None)
+
+
+def slot_of(label: str, role: str | None, filler: Filler, *, is_event: bool, has_actor: bool) -> Slot | None:
+    """Pundit's slot. The actor acts, and the object undergoes: one who dies, or a ship that sinks, is an object."""
+    if label == "ARG0":
+        return "actor"
+    if label == "ARG1":
+        return "actor" if role == "Agent" and not has_actor else "object"
+    if label == "ARGM-TMP":
+        return "time"
+    if is_event:  # "killed in an explosion" names neither a place nor a tool
+        return None
+    if label == "ARGM-LOC":
+        return "location"
+    if role == "Instrument" or (label == "ARGM-MNR" and filler.preposition in ("with", "using")):
+        return "instrument"
+    if filler.entity is not None and filler.entity.label in PLACES:
+        arrives = filler.preposition == "to" and (role in _PLACE_ROLES or label in ("ARG4", "ARGM-DIR", "ARGM-GOL"))
+        return "location" if arrives or filler.preposition in _PLACE_PREPOSITIONS else None
+    return "location" if role == "Location" and filler.preposition in _PLACE_PREPOSITIONS else None

@@ -1,0 +1,162 @@
+"""Runs the tagger's network over texts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import onnxruntime
+
+from sequela.extractors.tagger import files
+from sequela.extractors.tagger.decoding import Array, entity_spans, runs
+from sequela.extractors.tagger.features import FEATURES_PER_WORD, WordFeatures
+from sequela.extractors.tagger.labels import Labels
+from sequela.extractors.tagger.words import Words
+
+WINDOW = 120
+"""The most words that the network reads at once. It was trained on up to 128."""
+MARGIN = 30
+"""In a longer sentence, each word is answered by a window that has at least this many words on either side of it."""
+WORDS_PER_RUN = 512  # Small enough for a layer's output to stay in the processor's cache.
+EVENT_THRESHOLD = 0.5
+INSIDE_THRESHOLD = 0.5
+
+
+class Phrase(NamedTuple):
+    """Words from `start` up to `end`, counted in their text."""
+
+    label: str
+    start: int
+    end: int
+    confidence: float
+
+
+class Predicate(NamedTuple):
+    word: int
+    nominal: bool
+    confidence: float
+    classes: Array
+    """A probability for each of the model's classes."""
+    statuses: list[float]
+    arguments: list[Phrase]
+    sources: list[Phrase]
+
+
+class Tagged(NamedTuple):
+    """One text. Words are counted from its start, and a root is its own head. Heads are chosen one by one, so may loop."""
+
+    words: Words
+    sentences: list[tuple[int, int]]
+    tags: list[str]
+    relations: list[str]
+    heads: list[int]
+    entities: list[tuple[int, int, str]]
+    predicates: list[Predicate]
+
+
+class _Window(NamedTuple):
+    text: int
+    start: int
+    answers_from: int
+    answers_to: int
+
+
+def _windows(text: int, start: int, end: int) -> Iterator[tuple[int, _Window]]:
+    """The windows of one sentence, each with its length."""
+    done = start
+    while done < end:
+        first = max(start, min(done - MARGIN, end - WINDOW))
+        last = min(first + WINDOW, end)
+        answers_to = end if last == end else last - MARGIN
+        yield last - first, _Window(text, first, done, answers_to)
+        done = answers_to
+
+
+class Tagger:
+    """Single-threaded. A text's result does not depend on what it is tagged with."""
+
+    def __init__(self, folder: Path = files.SHIPPED) -> None:
+        self.labels = Labels.read(folder / files.LABELS)
+        self._features = lru_cache(maxsize=100_000)(WordFeatures(folder / files.PIECES))
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False  # It would keep a plan for every shape of batch.
+        self._session = onnxruntime.InferenceSession(
+            str(folder / files.NETWORK),
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # The fused kernel is several times slower than its parts.
+        )
+        self._outputs = [output.name for output in self._session.get_outputs()]
+        self._names = [np.array(names, object) for names in (self.labels.tags, self.labels.relations, self.labels.entities)]
+        # A predicate has one of each numbered argument, but may have two times or two places side by side.
+        self._repeats = np.array([label.startswith("ARGM") for label in self.labels.arguments])
+
+    def tag(self, texts: Sequence[tuple[Words, list[tuple[int, int]]]]) -> list[Tagged]:
+        """Each text is its words and its sentences."""
+        offsets = np.cumsum([0, *(len(words.texts) for words, _ in texts)])
+        rows = chain.from_iterable(map(self._features, chain.from_iterable(words.texts for words, _ in texts)))
+        features = np.fromiter(rows, np.int64).reshape(-1, FEATURES_PER_WORD)
+        # Only windows of one length share a run: padding would cost time, and could change the last digits of a sum.
+        by_length: dict[int, list[_Window]] = defaultdict(list)
+        for text, (_, sentences) in enumerate(texts):
+            for start, end in sentences:
+                for length, window in _windows(text, start, end):
+                    by_length[length].append(window)
+        choices = np.zeros((4, len(features)), np.int64)
+        predicates: list[list[Predicate]] = [[] for _ in texts]
+        for length, windows in by_length.items():
+            step = WORDS_PER_RUN // length
+            for first in range(0, len(windows), step):
+                batch = windows[first : first + step]
+                text_numbers, starts, answers_from, answers_to = np.array(batch).T[:, :, None]
+                places = starts + np.arange(length)
+                flat = places + offsets[text_numbers]
+                answers = dict(zip(self._outputs, self._session.run(None, {"features": features[flat]}), strict=True))
+                own = (places >= answers_from) & (places < answers_to)
+                chosen = np.stack([answers["tags"], answers["relations"], answers["entities"], answers["heads"] + starts])
+                choices[:, flat[own]] = chosen[:, own]
+                for text, predicate in self._predicates(answers, batch, own):
+                    predicates[text].append(predicate)
+        return [
+            self._tagged(*texts[at], choices[:, offsets[at] : offsets[at + 1]], predicates[at]) for at in range(len(texts))
+        ]
+
+    def _predicates(self, answers: dict[str, Array], windows: list[_Window], own: Array) -> list[tuple[int, Predicate]]:
+        sentence, word = answers["sentence"], answers["word"]
+        confidence = np.maximum(answers["verb"], answers["noun"])
+        kept = np.flatnonzero((confidence > EVENT_THRESHOLD) & own[sentence, word])
+        if not len(kept):
+            return []
+        homes = [windows[at] for at in sentence[kept].tolist()]
+        found = [
+            Predicate(home.start + at, nominal, sure, classes, statuses, [], [])
+            for home, at, nominal, sure, classes, statuses in zip(
+                homes,
+                word[kept].tolist(),
+                (answers["noun"] > answers["verb"])[kept].tolist(),
+                confidence[kept].tolist(),
+                answers["classes"][kept],
+                answers["status"][kept].tolist(),
+                strict=True,
+            )
+        ]
+        labels = answers["argument"][kept] * (answers["inside"][kept] > INSIDE_THRESHOLD)
+        labels[np.arange(len(kept)), word[kept]] = 0
+        names = self.labels.arguments
+        breaks = answers["begins"][kept] & self._repeats[labels]
+        for row, start, end, label, sure in runs(labels, breaks, answers["likelihood"][kept]):
+            found[row].arguments.append(Phrase(names[label], homes[row].start + start, homes[row].start + end, sure))
+        source = answers["source"][kept]
+        for row, start, end, _, sure in runs(source > INSIDE_THRESHOLD, np.zeros_like(breaks), source):
+            found[row].sources.append(Phrase("source", homes[row].start + start, homes[row].start + end, sure))
+        return [(home.text, predicate) for home, predicate in zip(homes, found, strict=True)]
+
+    def _tagged(self, words: Words, sentences: list[tuple[int, int]], choices: Array, predicates: list[Predicate]) -> Tagged:
+        tags, relations, entities = (names[row].tolist() for names, row in zip(self._names, choices, strict=False))
+        spans = entity_spans(entities, choices[2].nonzero()[0].tolist(), {start for start, _ in sentences})
+        predicates.sort(key=lambda predicate: predicate.word)
+        return Tagged(words, sentences, tags, relations, choices[3].tolist(), spans, predicates)

@@ -1,0 +1,121 @@
+"""Text into words and sentences, on spaCy's blank English pipeline."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import spacy
+from spacy.attrs import IDX, LENGTH, ORTH
+from spacy.language import Language
+from spacy.tokens import Doc
+
+ENDS = frozenset({".", "!", "?", "...", "…", "?!", "!!", "!!!", "??"})
+CLOSERS = frozenset({'"', "'", "”", "’", ")", "]", "''", "»"})
+OPENERS = frozenset({'"', "'", "“", "‘", "(", "[", "``", "«"})
+
+# spaCy splits the full stop off these, or off their upper-case forms.
+_ABBREVIATIONS = frozenset(
+    "adm approx atty aug brig capt cmdr co col corp cpl dec dept det dr feb fig fr ft gen gov govt hon inc insp jan jr "  # noqa: SIM905
+    "lt ltd maj messrs mr mrs ms mt nov oct pres prof pvt rep reps rev sen sens sept sgt spc sr st supt v vol vs".split()
+)
+# After "U.S." or "Inc." only a word like these shows that the full stop ended the sentence too.
+_SENTENCE_OPENERS = frozenset(
+    "A According After Although An At But He Her His However In It Its Meanwhile No She That The Their There These "  # noqa: SIM905
+    "They This Those We When While".split()
+)
+_TITLES = frozenset({"Mr.", "Mrs.", "Ms.", "Dr.", "Prof.", "St.", "Gen.", "Sen.", "Rep.", "Gov.", "v.", "vs."})
+_WRAPPED_LINE = range(45, 101)
+_BULLETS = frozenset("*•-–—")
+
+# The tokenizer peels affixes one at a time, which is quadratic in a long run of marks with no space.
+_LONG_RUN = re.compile(r"\S{200}").match
+
+
+class Words(NamedTuple):
+    """A text's words, without its white space."""
+
+    texts: list[str]
+    starts: list[int]
+    ends: list[int]
+
+
+def blank_pipeline() -> Language:
+    """spaCy's English tokenizer, which also splits DON'T and leaves very long runs of characters whole."""
+    nlp = spacy.blank("en")
+    tokenizer = nlp.tokenizer
+    capitals = {
+        word.upper(): [{ORTH: piece[ORTH].upper()} for piece in pieces]
+        for word, pieces in tokenizer.rules.items()  # type: ignore[attr-defined]
+        if len(pieces) > 1 and ("'" in word or "’" in word or word == "cannot")
+    }
+    tokenizer.token_match = _LONG_RUN  # type: ignore[attr-defined]
+    tokenizer.rules = capitals | tokenizer.rules  # type: ignore[attr-defined]
+    return nlp
+
+
+def words_of(doc: Doc, text: str) -> Words:
+    """`text` is the doc's text, which spaCy would rebuild token by token."""
+    words = Words([], [], [])
+    for start, length in doc.to_array([IDX, LENGTH]).tolist():
+        word = text[start : start + length]
+        if not word.isspace():
+            words.texts.append(word)
+            words.starts.append(start)
+            words.ends.append(start + length)
+    return words
+
+
+def sentences(words: Words, text: str) -> Iterator[tuple[int, int]]:
+    """Each sentence as a range of word indexes."""
+    texts, starts, ends = words
+    first = 0
+    stopped = False
+    for at in range(1, len(texts)):
+        before, word = texts[at - 1], texts[at]
+        spaced = starts[at] > ends[at - 1]
+        if before[-1] in ".!?…":
+            stopped = _ends_sentence(texts, at)
+        elif stopped and before not in CLOSERS:
+            stopped = False
+        if not spaced:
+            continue
+        opens = word[0].isupper() or word[0].isdigit() or (word in OPENERS and _is_attached(words, at))
+        gap = text[ends[at - 1] : starts[at]]
+        if (stopped and opens) or (gap != " " and _breaks_line(text, gap, ends[at - 1], before, word)):
+            yield first, at
+            first, stopped = at, False
+    if texts:
+        yield first, len(texts)
+
+
+def _is_attached(words: Words, at: int) -> bool:
+    return at + 1 < len(words.texts) and words.starts[at + 1] == words.ends[at]
+
+
+def _ends_sentence(texts: list[str], at: int) -> bool:
+    before, word = texts[at - 1], texts[at]
+    if before not in ENDS:
+        return word in _SENTENCE_OPENERS and before not in _TITLES and len(before) > 2
+    if before != "." or at < 2:
+        return True
+    stem = texts[at - 2].lower()
+    if stem in _ABBREVIATIONS:
+        return word in _SENTENCE_OPENERS
+    return not (stem in ("no", "nos") and word[0].isdigit())
+
+
+def _breaks_line(text: str, gap: str, gap_start: int, before: str, word: str) -> bool:
+    """A line break ends a sentence, as in a list of headlines, unless the text is wrapped or indented prose."""
+    breaks = len((gap + ".").splitlines()) - 1
+    if breaks != 1:
+        return breaks > 1
+    if word in _BULLETS:
+        return True
+    if word[0].islower() or not (word[0].isalnum() or word in OPENERS):
+        return False
+    if before in ENDS:
+        return True
+    nearby = text[max(0, gap_start - 400) : gap_start + 400]
+    line = gap_start - text.rfind("\n", max(0, gap_start - 400), gap_start) - 1
+    is_prose = re.search(r"\n[ \t]*[a-z]|[a-z]{2}\.(\s|$)", nearby) is not None
+    return before != "," and not (line in _WRAPPED_LINE and is_prose)

@@ -1,0 +1,1 @@
+"""Trains the tagger. See docs/tagger.md; needs the `train` extra."""

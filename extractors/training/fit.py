@@ -1,0 +1,117 @@
+"""From the prepared work folder to the student's weights. This step needs torch and transformers, and likes a GPU."""
+
+import logging
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from sequela.extractors.tagger import files
+from sequela.extractors.tagger.features import WordFeatures
+from sequela.extractors.tagger.labels import Labels
+from sequela.extractors.training import distil, examples, lessons
+from sequela.extractors.training.batches import Batch, WordNumbers, by_length, in_epochs, labelled_batch
+from sequela.extractors.training.examples import Example
+from sequela.extractors.training.objective import Scores, report
+from sequela.extractors.training.student import Student
+from sequela.extractors.training.teacher import Pieces, Teacher, mixed_precision, train_teacher
+
+log = logging.getLogger(__name__)
+
+WEIGHTS = "student.pt"
+REPEATS = {"ewt": 3, "events": 2, "written": 4, "gum": 2, "causes": 1, "classes": 1, "entities": 1}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    teacher: str = "FacebookAI/roberta-base"
+    sentence_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    teacher_steps: int = 2_000
+    teacher_batch_words: int = 4_000
+    student_steps: int = 24_000
+    student_batch_words: int = 24_000
+    text_share: float = 1.0
+    """Of the unlabelled text. The teacher's answers on all of it take about 35 GB."""
+    seed: int = 0
+
+
+class Course:
+    """One training run's data, on its device."""
+
+    def __init__(self, work: Path, recipe: Recipe) -> None:
+        self.work, self.recipe = work, recipe
+        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.rng = random.Random(recipe.seed)
+        torch.manual_seed(recipe.seed)
+        torch.backends.cuda.enable_cudnn_sdp(False)  # It compiles a kernel for each new shape of batch.
+        torch.set_float32_matmul_precision("high")
+        self.labels = Labels.read(work / files.LABELS)
+        self.numbers = WordNumbers()
+        self.word_facts = examples.read_json(work / examples.WORD_FACTS)
+        held_out = examples.read_examples(work / examples.HELD_OUT)
+        self.held_out = {
+            corpus: self._batches([example for example in held_out if example.corpus == corpus]) for corpus in REPEATS
+        }
+
+    def _batches(self, labelled: list[Example]) -> list[Batch]:
+        groups = by_length(labelled, [example.words for example in labelled], self.recipe.teacher_batch_words, self.rng)
+        return [labelled_batch(group, self.labels, self.numbers, self.device) for group in groups]
+
+    def _report(self, name: str, score: Callable[[Batch], Scores]) -> None:
+        with mixed_precision(self.device):
+            for corpus, batches in self.held_out.items():
+                log.info("%s on held-out %s: %s", name, corpus, report(score, batches))
+
+    def trained_teacher(self) -> Teacher:
+        training = examples.read_examples(self.work / examples.TRAINING)
+        batches = self._batches([example for example in training for _ in range(REPEATS[example.corpus])])
+        log.info("teacher: %d batches an epoch", len(batches))
+        pieces = Pieces(self.recipe.teacher, self.numbers, self.device)
+        teacher = Teacher(self.recipe.teacher, self.labels, self.word_facts["classes"], pieces).to(self.device)
+        train_teacher(teacher, batches, self.recipe.teacher_steps, self.rng)
+        self._report("teacher", teacher)
+        return teacher
+
+    def lessons_of(self, teacher: Teacher) -> list[lessons.Lesson]:
+        recipe, rng = self.recipe, self.rng
+        texts = {
+            kind: [line.split(" ") for line in lines if rng.random() < recipe.text_share]
+            for kind, lines in examples.read_json(self.work / examples.UNLABELLED).items()
+        }
+        texts |= lessons.rewritten(teacher, self.labels, texts["summaries"], self.word_facts["lemmas"], rng)
+        log.info("sentences: %s", {kind: len(lines) for kind, lines in texts.items()})
+        batches = lessons.varied(texts, recipe.teacher, teacher.pieces, recipe.student_batch_words, rng)
+        log.info("%d words to label", sum(words.numel() for words in batches))
+        return list(lessons.taught(teacher, batches, recipe.sentence_encoder, rng))
+
+    def timetable(self, taught: list[lessons.Lesson]) -> Iterator[tuple[float, lessons.Lesson]]:
+        steps = self.recipe.student_steps
+        return ((step / steps, lesson) for step, lesson in enumerate(in_epochs(taught, steps, self.rng), 1))
+
+    def teach(self, taught: list[lessons.Lesson], start: Student | None) -> None:
+        """Write the student's weights at each checkpoint."""
+        rows = AutoTokenizer.from_pretrained(self.recipe.sentence_encoder).get_vocab()
+        (self.work / files.PIECES).write_text("".join(f"{piece}\n" for piece in sorted(rows, key=rows.get)), "utf-8")
+        features = WordFeatures(self.work / files.PIECES)
+        student = start or Student(self.labels, features.rows)
+        if start is None:
+            pretrained = AutoModel.from_pretrained(self.recipe.sentence_encoder).get_input_embeddings().weight
+            distil.start_from(student, pretrained.detach())
+        reader = distil.Reader(features, self.numbers, self.device)
+
+        def score(batch: Batch) -> Scores:
+            return distil.scores(student, student(reader.as_written(batch.words), batch.words == 0), batch)
+
+        def checkpoint() -> None:
+            torch.save(distil.plain_weights(student), self.work / WEIGHTS)
+
+        distil.distil(student, self.timetable(taught), reader, self.device, checkpoint)
+        self._report("student", score)
+
+
+def fit(work: Path, recipe: Recipe, start: Student | None = None) -> None:
+    course = Course(work, recipe)
+    course.teach(course.lessons_of(course.trained_teacher()), start)

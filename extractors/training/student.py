@@ -1,0 +1,40 @@
+"""The network that ships: six narrow layers under the shared heads."""
+
+import torch
+from torch import Tensor, nn
+
+from sequela.extractors.tagger.labels import Labels
+from sequela.extractors.training.heads import Block, Heads, normalized
+
+WIDTH = 192
+LAYERS = 6
+ATTENTION_HEADS = 6
+PAIR_WIDTH = 96
+PAIR_HEADS = 2
+MEANING_WIDTH = 384
+OPENING_WORDS = 4  # A capital means less on the first word, so the first few positions are told apart.
+
+
+class Student(nn.Module):
+    def __init__(self, labels: Labels, feature_rows: int) -> None:
+        super().__init__()
+        self.features: nn.Module = nn.Embedding(feature_rows, WIDTH, padding_idx=0)
+        self.opening = nn.Embedding(OPENING_WORDS, WIDTH)
+        self.blocks = nn.ModuleList(Block(WIDTH, ATTENTION_HEADS) for _ in range(LAYERS))
+        self.heads = Heads(labels, WIDTH, PAIR_WIDTH, PAIR_HEADS)
+        self.meaning = nn.Linear(WIDTH, MEANING_WIDTH)
+        nn.init.zeros_(self.opening.weight)
+
+    def forward(self, features: Tensor, padding: Tensor | None) -> Tensor:
+        """One vector a word, from its rows of features."""
+        positions = torch.arange(features.shape[1], device=features.device).clamp(max=OPENING_WORDS - 1)
+        words = normalized(self.features(features).sum(2) + self.opening(positions))
+        for block in self.blocks:
+            words = block(words, padding)
+        return normalized(words)
+
+    def sentence_meaning(self, vectors: Tensor, padding: Tensor | None) -> Tensor:
+        """A vector whose cosine with another's says how alike two sentences are."""
+        pooled = vectors.mean(1) if padding is None else (vectors * ~padding[..., None]).sum(1) / (~padding).sum(1, True)
+        meaning: Tensor = self.meaning(pooled)
+        return meaning
