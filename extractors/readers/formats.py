@@ -44,10 +44,9 @@ def plain_text(stream: TextIO, name: str) -> Iterator[Raw]:
     text = stream.read(MAX_CHARACTERS + 1)
     if undecoded := _UNDECODED.search(text):
         yield Raw(text.count("\n", 0, undecoded.start()) + 1, _decoding_error(text, stream))
-    elif not text or text.isspace():
-        yield Raw(1, RecordError("there is no text in it; leave it out"))
-    else:
-        yield Raw(1, {"text": text}, name or None)
+    elif text.strip():
+        # What is too long stays so, to be rejected rather than cut short.
+        yield Raw(1, {"text": text if len(text) > MAX_CHARACTERS else text.rstrip()}, name or None)
 
 
 Format = Callable[[TextIO, str], Iterator[Raw]]

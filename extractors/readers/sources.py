@@ -124,6 +124,8 @@ class Reader:
                 for raw in read(stream, name):
                     line = raw.line + 1
                     yield self._check(raw, source, collection)
+                if line is None:
+                    raise RecordError("there is no text in it; leave it out")
         except (OSError, EOFError, zlib.error, UnicodeError, RecordError) as error:
             yield Rejection(source, line, _describe(error))
 
