@@ -1,0 +1,78 @@
+"""The manuals name every command, option and query, and their examples run."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import pyoxigraph
+import pytest
+
+import sequela
+from sequela.commands.main import cli
+from sequela.graph.names import Names
+from support import ROOT, Story, exported, run, write
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text("utf-8")
+
+
+def examples(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    os.symlink(ROOT / "examples", tmp_path / "examples")
+    return tmp_path
+
+
+@pytest.mark.parametrize("name", cli.commands)
+def test_every_command_and_option_is_documented(name):
+    assert f"\n## {name}\n" in page("commands")
+    options = [option for parameter in cli.commands[name].params for option in parameter.opts if option[0] == "-"]
+    assert [option for option in options if not re.search(rf"[ `]{option}\b", page("commands"))] == []
+
+
+def test_every_query_prefix_and_public_name_is_documented():
+    assert [name for name in sequela.named_queries() if f"| `{name}` |" not in page("queries")] == []
+    assert [prefix for prefix in Names().prefixes if f"`{prefix}:`" not in page("queries")] == []
+    assert [name for name in sequela.__all__ if not re.search(rf"[`.]{name}\b", page("python"))] == []
+
+
+def test_the_example_graph_is_what_is_written(tmp_path):
+    text = "The blast killed at least 5 Afghan troops near Kabul"
+    s = Story(7, "2010-03-12", text, names={"Afghan": "NORP", "Kabul": "GPE"})
+    troops = {"role": "Patient", "concept": "troop", "attribute": "Afghan", "quantity": ("at least 5", 5, "at least")}
+    s.event("blast", "blast", nominal=True).event(
+        "killed",
+        "kill",
+        s.filler("actor", "The blast", "blast", event="blast"),
+        s.filler("object", "at least 5 Afghan troops", "troops", **troops),
+        s.filler("location", "near Kabul", "Kabul"),
+        of=("murder-42.1-1", "Killing"),
+    )
+    write(tmp_path, [s])
+    prefixes = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in Names().prefixes.items())
+    shown = pyoxigraph.parse(prefixes + examples("graph", "turtle")[0], pyoxigraph.RdfFormat.TURTLE)
+    stored = pyoxigraph.parse(exported(tmp_path), pyoxigraph.RdfFormat.N_QUADS)
+    assert {quad.triple for quad in shown} - {quad.triple for quad in stored} == set()
+
+
+def test_the_sparql_examples_run(news):
+    first, second = examples("queries", "sparql")
+    assert [row["number"] for row in news.query(first)] == [row["number"] for row in news.query(second, least=2)] == [5]
+
+
+def test_the_shell_examples_run(folder):
+    *before, removal = examples("commands", "sh")
+    for line in "".join([*before, *examples("queries", "sh"), removal]).splitlines():
+        done = run(*shlex.split(line)[1:], cwd=folder)
+        assert done.stdout or "--output" in line
+
+
+def test_the_python_examples_run(folder):
+    printed = subprocess.check_output([sys.executable, "-c", "".join(examples("python", "python"))], cwd=folder)
+    assert b"Gandhi" in printed and b"removed=True" in printed
