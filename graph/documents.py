@@ -1,30 +1,32 @@
 """Looks up stored documents by index, with no SPARQL, since ingest asks once for every record."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from pyoxigraph import Literal, NamedNode, Store
+from pyoxigraph import Literal, NamedNode, Quad, Store
 
-from sequela.ontology.vocabulary import DCTERMS, SQ
+from sequela.ontology.vocabulary import DCTERMS, RDF, SQ
 
 _COLLECTION, _EXTRACTED_BY, _FINGERPRINT = map(NamedNode, (SQ.collection, SQ.extractedBy, SQ.fingerprint))
+_TYPE, _DOCUMENT = NamedNode(RDF.type), NamedNode(SQ.Document)
 
 
-class Stored(NamedTuple):
-    iri: str
-    fingerprint: str
-    extractor: str
+# These ask whether a quad is there rather than for a value, since reading a string back is the slow part.
 
 
-def by_iri(store: Store, iri: str) -> Stored | None:
-    node = NamedNode(iri)
-    fingerprint = _value(store, node, _FINGERPRINT)
-    return Stored(iri, fingerprint, _value(store, node, _EXTRACTED_BY) or "") if fingerprint else None
+def is_stored(store: Store, iri: str) -> bool:
+    return _says(store, iri, _TYPE, _DOCUMENT)
 
 
-def by_fingerprint(store: Store, fingerprint: str) -> Stored | None:
-    iri = next(_subjects(store, _FINGERPRINT, fingerprint), None)
-    return by_iri(store, iri) if iri else None
+def has_fingerprint(store: Store, iri: str, fingerprint: str) -> bool:
+    return _says(store, iri, _FINGERPRINT, Literal(fingerprint))
+
+
+def was_extracted_by(store: Store, iri: str, extractor: str) -> bool:
+    return _says(store, iri, _EXTRACTED_BY, NamedNode(extractor))
+
+
+def with_fingerprint(store: Store, fingerprint: str) -> Iterator[str]:
+    return _subjects(store, _FINGERPRINT, fingerprint)
 
 
 def in_collection(store: Store, collection: str) -> Iterator[str]:
@@ -46,8 +48,6 @@ def _subjects(store: Store, predicate: NamedNode, value: str) -> Iterator[str]:
             yield quad.subject.value
 
 
-def _value(store: Store, document: NamedNode, predicate: NamedNode) -> str | None:
-    for quad in store.quads_for_pattern(document, predicate, None, document):
-        if isinstance(quad.object, NamedNode | Literal):
-            return quad.object.value
-    return None
+def _says(store: Store, iri: str, predicate: NamedNode, value: NamedNode | Literal) -> bool:
+    document = NamedNode(iri)
+    return Quad(document, predicate, value, document) in store

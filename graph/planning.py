@@ -23,23 +23,28 @@ class Planner:
     def plan(self, record: Record) -> tuple[Outcome, Document]:
         """What becomes of the record, and its document under the name that it is to be stored by."""
         document, fingerprint = record.document, record.fingerprint
-        iri = self._writer.names.document(document.collection, document.id)
-        here = None if self._was_empty else documents.by_iri(self._writer.store, iri)
-        if here and here.fingerprint != fingerprint and document.collection == UNNAMED:
+        store, names = self._writer.store, self._writer.names
+        iri = names.document(document.collection, document.id)
+        same = not self._was_empty and documents.has_fingerprint(store, iri, fingerprint)
+        changed = not self._was_empty and not same and documents.is_stored(store, iri)
+        if changed and document.collection == UNNAMED:
             return "refused", document  # two unrelated streams may both number their records from 1
         met_content = self._met.claim(fingerprint, "") is not None
         if self._met.claim(iri, "") is not None:  # the reader lets only exact repeats through
             return "duplicates", document
-        if here:
-            same = (here.fingerprint, here.extractor) == (fingerprint, self._extractor)
-            return "unchanged" if same else "replaced", document
+        if same or changed:
+            return "unchanged" if same and self._is_current(iri) else "replaced", document
         if met_content:
             return "duplicates", document
-        elsewhere = None if self._was_empty else documents.by_fingerprint(self._writer.store, fingerprint)
-        # If its name has been met in this run, it came with other content and is being replaced.
-        if elsewhere is None or self._met.get(elsewhere.iri) is not None:
+        twins = () if self._was_empty else documents.with_fingerprint(store, fingerprint)
+        # A twin whose name has been met in this run came with other content, and is being replaced.
+        twin = next((other for other in twins if self._met.get(other) is None), None)
+        if twin is None:
             return "added", document
-        if elsewhere.extractor == self._extractor:
+        if self._is_current(twin):
             return "duplicates", document
-        collection, id = self._writer.names.filed_as(elsewhere.iri)
+        collection, id = names.filed_as(twin)
         return "replaced", document._replace(collection=collection, id=id)
+
+    def _is_current(self, iri: str) -> bool:
+        return documents.was_extracted_by(self._writer.store, iri, self._extractor)

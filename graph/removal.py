@@ -34,7 +34,7 @@ def _find(writer: Writer, name: str, collection: str | None) -> str:
     found = list(documents.with_id(writer.store, name))
     if not found and name.startswith(("document:", prefix)):
         iri = names.document(*names.filed_as(name.removeprefix("document:")))
-        found = [iri] if documents.by_iri(writer.store, iri) else []
+        found = [iri] if documents.is_stored(writer.store, iri) else []
     found = [iri for iri in found if collection in (None, names.filed_as(iri)[0])]
     if not found:
         within = f" in {collection!r}" if collection else ""

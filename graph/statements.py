@@ -47,19 +47,9 @@ def document_graph(extraction: Extraction, fingerprint: str, names: Names, extra
     # After all arguments, so that a source who is also an argument has that fuller description.
     for event in extraction.events:
         builder.add_source(event)
-    end = _line_end(builder.iri)
+    end = f" <{builder.iri}> .\n"
     happened = sum(event.status == "happened" for event in extraction.events)
     return DocumentGraph(builder.iri, (end.join(builder.triples) + end).encode(), builder.shared, happened)
-
-
-def as_graph_block(quads: str, graph: str) -> str:
-    """N-Quads of one graph, as made here, in the syntax of INSERT DATA. No literal holds a raw line break."""
-    triples = quads.replace(_line_end(graph), " .\n")
-    return f"GRAPH <{graph}> {{\n{triples}}}"
-
-
-def _line_end(graph: str) -> str:
-    return f" <{graph}> .\n"
 
 
 @lru_cache(maxsize=4096)

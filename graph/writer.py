@@ -1,7 +1,7 @@
 """The one writer of a store. Each write is all or nothing, and readers see none until the writer closes."""
 
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -11,22 +11,23 @@ from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
 from sequela.graph import changes, snapshots
 from sequela.graph.folder import Manifest, StoreError, StoreFolder
 from sequela.graph.names import DEFAULT_BASE, Names
-from sequela.graph.statements import DocumentGraph, as_graph_block
+from sequela.graph.replacement import replacement_update
+from sequela.graph.statements import DocumentGraph
 from sequela.ontology import files
-from sequela.ontology.vocabulary import OWL, SQ
+from sequela.ontology.vocabulary import OWL
 
 # Bulk loading is three times as quick as an update, but only an update can also delete. Each bulk load makes RocksDB
 # merge its files again, so they are as large as memory allows: these sizes of N-Quads keep the process near 700 MB.
 BULK_BYTES = 140_000_000
 UPDATE_BYTES = 6_000_000
 _UPDATE_DOCUMENTS = 500
+# Left alone, RocksDB would hold more than 1 GB of updates in memory.
+_MAX_UNFLUSHED_QUADS = 200_000
 
 # Every write adds a file to each of seven indexes, and every look-up reads them all. RocksDB merges them in the
 # background into files of 64 MB, but a short run ends before it can.
 _MERGED_FILE_BYTES = 64 * 2**20
 _MAX_UNMERGED_FILES = 60
-
-_POINTING_TO_SHARED = frozenset(map(NamedNode, (SQ.date, SQ.timeFrame, SQ.extractedBy, SQ.denotes, SQ.involves)))
 
 
 @contextmanager
@@ -76,6 +77,7 @@ class Writer:
             raise StoreError(f"{folder.database} cannot be opened ({error}); restore it from a backup") from None
         self._new = _NewDocuments(folder.path)
         self._changed = _Replacements()
+        self._unflushed = 0
 
     def add(self, graph: DocumentGraph) -> None:
         """Store a document that is not there yet."""
@@ -134,42 +136,23 @@ class Writer:
                 spool.write("".join(batch.shared.values()).encode())
                 spool.seek(0)
                 self._note([*batch.graphs, self.names.shared_graph])
+                self._flush()
                 # Lenient skips checking IRIs, which were escaped when they were made.
                 self.store.bulk_load(spool, RdfFormat.N_QUADS, lenient=True)
 
     def _update(self) -> None:
         batch, self._changed = self._changed, _Replacements()
-        if not batch.graphs:
-            return
-        shared_graph = self.names.shared_graph
-        new = [graph for graph in batch.graphs.values() if graph]
-        shared = {iri: quads for graph in new for iri, quads in graph.shared.items()}
-        orphans = (node for node in self._orphans(batch.graphs) if node.value not in shared)
-        blocks = [as_graph_block(graph.quads.decode(), graph.iri) for graph in new]
-        blocks.append(as_graph_block("".join(shared.values()), shared_graph))
-        steps = [
-            *(f"DROP SILENT GRAPH <{iri}>" for iri in batch.graphs),
-            *(f"DELETE WHERE {{ GRAPH <{shared_graph}> {{ {node} ?p ?o }} }}" for node in orphans),
-            f"INSERT DATA {{ {' '.join(blocks)} }}",
-        ]
-        self._note([*batch.graphs, shared_graph])
-        self.store.update(";\n".join(steps))
+        if batch.graphs:
+            update = replacement_update(self.store, self.names, batch.graphs)
+            self._note([*batch.graphs, self.names.shared_graph])
+            self.store.update(update.sparql)
+            self._unflushed += update.quads
+            if self._unflushed >= _MAX_UNFLUSHED_QUADS:
+                self._flush()
 
-    def _orphans(self, graphs: Iterable[str]) -> list[NamedNode]:
-        """The shared nodes that only these graphs point to. A later load brings back any that it needs."""
-        dropped = set(map(NamedNode, graphs))
-        candidates = {
-            quad.object
-            for graph in dropped
-            for quad in self.store.quads_for_pattern(None, None, None, graph)
-            if quad.predicate in _POINTING_TO_SHARED and isinstance(quad.object, NamedNode)
-        }
-        return [
-            node
-            for node in candidates
-            if not node.value.startswith(self.names.prefixes["event"])
-            and all(quad.graph_name in dropped for quad in self.store.quads_for_pattern(None, None, node, None))
-        ]
+    def _flush(self) -> None:
+        self.store.flush()
+        self._unflushed = 0
 
 
 class _NewDocuments:

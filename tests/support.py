@@ -125,7 +125,7 @@ def write(path, stories, base=None):
     with open_writer(StoreFolder(path), base) as writer:
         for story in stories:
             graph = story.graph(writer.names)
-            if documents.by_iri(writer.store, graph.iri):
+            if documents.is_stored(writer.store, graph.iri):
                 writer.replace(graph.iri, graph)
             else:
                 writer.add(graph)

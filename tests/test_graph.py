@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from sequela.extractors.readers.cleaning import clean_text
 from sequela.graph.names import Names
+from sequela.graph.replacement import replacement_update
 from sequela.graph.shared import normalise_name
-from sequela.graph.statements import as_graph_block
 from sequela.ontology.vocabulary import SQ
 from support import NEWS, Story, column, exported, visit, write
 
@@ -116,12 +116,13 @@ def test_any_text_survives_both_ways_of_writing(words, value):
     story = Story("1", None, f"{words} fell", names={words: "ORG"}, **{f"x{words}": value})
     graph = story.event("fell", "fall", story.filler("actor", words)).graph(Names())
     loaded, updated = pyoxigraph.Store(), pyoxigraph.Store()
-    loaded.load(graph.quads, pyoxigraph.RdfFormat.N_QUADS)
-    updated.update(f"INSERT DATA {{ {as_graph_block(graph.quads.decode(), graph.iri)} }}")
-    assert set(loaded) == set(updated)
+    loaded.load(graph.quads + "".join(graph.shared.values()).encode(), pyoxigraph.RdfFormat.N_QUADS)
+    # From nothing, onto itself, to another document and back.
+    for step in graph, graph, visit("1", "Ada").graph(Names()), graph:
+        updated.update(replacement_update(updated, Names(), {graph.iri: step}).sparql)
+        assert (set(loaded) == set(updated)) == (step is graph)
     said = {quad.predicate.value: quad.object.value for quad in loaded if quad.subject == quad.graph_name}
     assert said[SQ.text] == f"{words} fell" and json.loads(said[SQ.fields]) == {f"x{words}": value}
-    assert len(list(pyoxigraph.parse("".join(graph.shared.values()), pyoxigraph.RdfFormat.N_QUADS))) == 9
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
