@@ -1,7 +1,6 @@
 """Runs a query on a snapshot and gives its answer as Python values."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import IO, Any, Literal
@@ -84,7 +83,8 @@ def _query_errors() -> Iterator[None]:
     try:
         yield
     except SyntaxError as error:
-        cause = re.sub(r"\s+", " ", str(error))
+        # The parser ends its list of what it expected with long ranges of characters.
+        cause = " ".join(str(error).partition(", [")[0].split())
         raise QueryError(
             f"the query is not a SELECT, CONSTRUCT, DESCRIBE or ASK in valid SPARQL: {cause:.200}"
         ) from None

@@ -7,11 +7,13 @@ import os
 import subprocess
 import sys
 
+import click
 import pyoxigraph
 import pytest
 
 import sequela
 from sequela.commands import listing
+from sequela.commands.table import print_table
 from sequela.ontology.files import hidden_actions
 from support import COMMAND, NEWS, exported, run, visit, write
 
@@ -172,3 +174,13 @@ def test_the_json_of_an_extraction():
         "quantity": {"start": 29, "end": 39, "text": "at least 5", "value": 5, "bound": "at least"},
     }
     assert json.loads(sequela.to_json(NEWS[2].extraction))["events"][0]["according_to"]["text"] == "Orin Tal"
+
+
+def test_a_table_fits_the_terminal_and_keeps_iris_whole(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "60")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    iri, sentence = "event:" + "x" * 40, "Words to be wrapped. " * 8
+    print_table(["date", "sentence", "event"], iter([["2010", sentence, iri]]))
+    header, _, *wrapped, last = click.unstyle(capsys.readouterr().out).splitlines()
+    assert (header.split(), last.split()) == (["date", "sentence"], [iri])
+    assert " ".join(wrapped).split() == ["2010", *sentence.split()] and max(map(len, wrapped)) <= 60

@@ -2,28 +2,22 @@
 
 import csv
 import json
-import shutil
 import sys
-import textwrap
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, islice, zip_longest
 from math import isfinite
 from typing import Any
 
+from sequela.commands.table import print_table
 from sequela.commands.terminal import safe
 
 Row = Mapping[str, Any]
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
-_ROWS_FOR_WIDTHS = 500
-_NARROWEST = 12
-_WIDEST_IN_A_PIPE = 60
-_GAP = "  "
 
 
 def print_rows(columns: Sequence[str], rows: Iterable[Row], format: str) -> None:
     if format == "table":
-        _print_table(columns, rows)
+        print_table(columns, ([_text(row[column]) for column in columns] for row in rows))
     elif format in ("csv", "tsv"):
         writer = csv.writer(sys.stdout, delimiter="," if format == "csv" else "\t", lineterminator="\n")
         writer.writerow(columns)
@@ -37,7 +31,7 @@ def print_record(record: Row, format: str) -> None:
     if format == "table":
         width = max(map(len, record))
         for name, value in record.items():
-            print(f"{name.replace('_', ' '):{width}}{_GAP}{_text(value, ',')}".rstrip())
+            print(f"{name.replace('_', ' '):{width}}  {_text(value, ',')}".rstrip())
     else:
         print_rows(list(record), [record], "jsonl" if format == "json" else format)
 
@@ -77,32 +71,3 @@ def _spreadsheet_cell(value: Any, format: str) -> str:
         return _text(value)
     text = "\n".join(map(safe, value.split("\n"))) if format == "csv" else safe(value)
     return "'" + text if text.lstrip().startswith(_FORMULA_STARTS) else text
-
-
-def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
-    remaining = ([_text(row[column]) for column in columns] for row in rows)
-    first = list(islice(remaining, _ROWS_FOR_WIDTHS))
-    widths = _widths([list(columns), *first])
-    for cells in chain([columns, ["-" * width for width in widths]], first, remaining):
-        # In a pipe a row stays on one line, for grep's sake.
-        wrapped = map(_wrap, cells, widths) if sys.stdout.isatty() else ([cell] for cell in cells)
-        for line in zip_longest(*wrapped, fillvalue=""):
-            print(_GAP.join(map(str.ljust, line, widths)).rstrip())
-
-
-def _wrap(cell: str, width: int) -> list[str]:
-    return textwrap.wrap(cell, width, break_long_words=False, break_on_hyphens=False)
-
-
-def _widths(rows: list[list[str]]) -> list[int]:
-    """Narrow the widest columns until the table fits, but never cut a word, so that an IRI can be copied."""
-    columns = list(zip(*rows, strict=True))
-    widths = [max(map(len, cells)) for cells in columns]
-    least = [max([_NARROWEST, *(len(word) for cell in cells for word in cell.split())]) for cells in columns]
-    if not sys.stdout.isatty():
-        return [min(width, max(_WIDEST_IN_A_PIPE, floor)) for width, floor in zip(widths, least, strict=True)]
-    room = shutil.get_terminal_size().columns - len(_GAP) * len(widths)
-    widths = [min(width, max(room, floor)) for width, floor in zip(widths, least, strict=True)]
-    while sum(widths) > room and (narrowable := [i for i, width in enumerate(widths) if width > least[i]]):
-        widths[max(narrowable, key=widths.__getitem__)] -= 1
-    return widths

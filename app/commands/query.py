@@ -95,4 +95,4 @@ def _print_library(format: str) -> None:
     for query in queries:
         click.echo(f"{click.style(query.name, bold=True)}: {query.summary}")
         for parameter in query.parameters:
-            click.echo(f"    {f'{parameter.name}={parameter.default or parameter.name.upper()}':14}{parameter.help}")
+            click.echo(f"    {f'{parameter.name}={parameter.default or parameter.name.upper()}':17}  {parameter.help}")
