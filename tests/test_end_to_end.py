@@ -13,6 +13,7 @@ import pytest
 import sequela
 from sequela.graph.folder import StoreFolder
 from sequela.graph.writer import open_writer
+from sequela.ontology.vocabulary import LEX, OWL, RDFS, SQ, TYPE
 from support import COMMAND, ROOT, column, exported, run, write_lines
 
 HISTORY = ROOT / "examples" / "history.jsonl"
@@ -84,15 +85,15 @@ def test_skipping_does_not_load_the_model_or_make_a_version(tmp_path):
     assert sequela.Store(tmp_path).status().version == 1
 
 
-def test_a_curators_verb_takes_effect_in_stored_documents_and_in_extract(tmp_path):
-    store, text = sequela.Store(tmp_path), "Rebels zorked five soldiers on Tuesday."
+def test_a_curators_type_takes_effect_in_stored_documents_and_in_extract(tmp_path):
+    store, text = sequela.Store(tmp_path), "Workers painted the bridge."
     store.ingest({"id": "a", "text": text})
     (tmp_path / "additions" / "ours.ttl").write_text(
-        '<https://w3id.org/sequela/verbnet/murder-42.1> <https://w3id.org/sequela/lexicon#member> "zork" .'
+        f'<{TYPE.Decorating}> a <{OWL.Class}> ; <{RDFS.subClassOf}> <{SQ.Event}> ; <{LEX.verb}> "paint" .'
     )
     assert store.ingest({"id": "a", "text": text}).replaced == 1
-    assert column(store, "events-of-class", "action", **{"class": "murder-42.1"}) == ["zork"]
-    assert "murder-42.1" in run("extract", "--text", text, "--store", tmp_path).stdout
+    assert column(store, "events-of-class", "action", **{"class": "Decorating"}) == ["paint"]
+    assert "Decorating" in run("extract", "--text", text, "--store", tmp_path).stdout
 
 
 def test_a_missing_file_makes_no_store(tmp_path):
