@@ -53,11 +53,12 @@ def run_pipeline(
     work = partial(_process, setup, finish)
     batches = _batches(documents)
     first = list(islice(batches, _BATCHES_IN_PROCESS + 1))
-    if len(first) <= _BATCHES_IN_PROCESS:
+    if len(first) <= _BATCHES_IN_PROCESS and sum(map(_weight, first)) <= _BATCHES_IN_PROCESS:
         yield from chain.from_iterable(map(work, first))
     else:
         # Even one worker is a process of its own, so that the model and the store never add up in one.
-        with closing(parallel_map(work, chain(first, batches), workers or available_cores())) as results:
+        results = parallel_map(work, chain(first, batches), workers or available_cores(), weight=_weight)
+        with closing(results):
             yield from chain.from_iterable(results)
 
 
@@ -72,6 +73,11 @@ def _batches(documents: Iterable[tuple[Document, _Tag]]) -> Iterator[list[tuple[
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _weight(batch: list[tuple[Document, _Tag]]) -> int:
+    """How many ordinary batches it is worth: one long document can make many."""
+    return max(1, sum(len(document.text) for document, _ in batch) // BATCH_CHARACTERS)
 
 
 def _process(

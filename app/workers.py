@@ -42,19 +42,25 @@ def available_cores() -> int:
 
 
 def parallel_map(
-    function: Callable[[_Item], _Result], items: Iterable[_Item], workers: int
+    function: Callable[[_Item], _Result],
+    items: Iterable[_Item],
+    workers: int,
+    weight: Callable[[_Item], int] = lambda item: 1,
 ) -> Generator[_Result, None, None]:
-    """Like `map`. The function must be importable, and what it raises is raised here. Close it if unfinished."""
+    """Like `map`. The function must be importable, and what it raises is raised here. Close it if unfinished.
+
+    Fewer items are taken ahead if their `weight` is more than 1, though always enough to give each worker one.
+    """
     pool = _Pool()
-    pending: deque[Future[_Result]] = deque()
+    pending: deque[tuple[Future[_Result], int]] = deque()
     threads = ThreadPoolExecutor(workers)
     try:
         for item in items:
-            pending.append(threads.submit(pool.call, function, item))
-            while pending and (pending[0].done() or len(pending) >= workers * _ITEMS_AHEAD):
-                yield pending.popleft().result()
+            pending.append((threads.submit(pool.call, function, item), min(weight(item), _ITEMS_AHEAD)))
+            while pending and (pending[0][0].done() or sum(size for _, size in pending) >= workers * _ITEMS_AHEAD):
+                yield pending.popleft()[0].result()
         while pending:
-            yield pending.popleft().result()
+            yield pending.popleft()[0].result()
     finally:
         pool.kill()
         threads.shutdown(cancel_futures=True)

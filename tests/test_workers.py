@@ -29,6 +29,12 @@ def test_input_is_read_only_a_little_ahead_and_workers_end_on_closing():
             os.kill(pid, 0)
 
 
+def test_heavy_items_are_taken_one_for_each_worker():
+    taken = itertools.count()
+    with closing(parallel_map(str, taken, 2, weight=lambda item: 100)) as results:
+        assert next(results) == "0" and next(taken) <= 2
+
+
 def test_numeric_libraries_get_one_thread():
     assert list(parallel_map(os.getenv, ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], 1)) == ["1", "1"]
 
