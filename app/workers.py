@@ -5,6 +5,7 @@ again, which breaks any script without a `__main__` guard. These workers are pla
 input does, so none outlives a parent that is killed.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -126,6 +127,8 @@ def _serve() -> None:
     # Whatever a library prints must not get in among the answers.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    # Records are many and make no cycles, and each full collection walks all of spaCy.
+    gc.set_threshold(50_000)
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):  # the parent has gone
         while True:
             function, item = pickle.load(sys.stdin.buffer)

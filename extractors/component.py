@@ -1,11 +1,11 @@
 """The tagger as a spaCy component: `nlp.add_pipe("sequela_tagger")`."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.util import minibatch
 
 if TYPE_CHECKING:
     from sequela.extractors.tagger.network import Tagged
@@ -31,11 +31,12 @@ class TaggerComponent:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        waiting = iter(docs)
+        while batch := list(islice(waiting, batch_size)):
             for doc, found in zip(batch, self._extractor.analyse([(doc, doc.text) for doc in batch]), strict=True):
                 doc._.events = found.events
                 if not doc.has_annotation("ENT_IOB"):
-                    doc.ents = [doc.char_span(*entity.span, entity.label) for entity in found.entities]
+                    doc.ents = [span for each in found.entities if (span := doc.char_span(*each.span, each.label))]
                 _annotate(doc, found.tagged)
                 yield doc
 
@@ -53,9 +54,11 @@ def _annotate(doc: Doc, tagged: "Tagged") -> None:
             for word, head in _tree(tagged.heads, start, end).items():
                 heads[tokens[word].i] = tokens[head].i
                 is_as_tagged = head == tagged.heads[word] and tagged.relations[word] != "root"
-                relations[tokens[word].i] = "ROOT" if head == word else tagged.relations[word] if is_as_tagged else "dep"
+                relations[tokens[word].i] = (
+                    "ROOT" if head == word else tagged.relations[word] if is_as_tagged else "dep"
+                )
         parsed = Doc(doc.vocab, [token.text for token in doc], heads=heads, deps=relations)
-        doc.from_array(["HEAD", "DEP"], parsed.to_array(["HEAD", "DEP"]))
+        doc.from_array(["HEAD", "DEP"], parsed.to_array(["HEAD", "DEP"]))  # type: ignore[arg-type]
 
 
 def _tree(heads: list[int], start: int, end: int) -> dict[int, int]:

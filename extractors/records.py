@@ -30,7 +30,7 @@ class Document(NamedTuple):
 
 
 class Entity(NamedTuple):
-    """A name, date or amount in the text. `label` is one of OntoNotes' eighteen: PERSON, ORG, GPE, NORP, DATE and so on."""
+    """A name, date or amount. `label` is one of OntoNotes' eighteen: PERSON, ORG, GPE, NORP, DATE and so on."""
 
     span: Span
     label: str
@@ -71,7 +71,7 @@ class Event(NamedTuple):
     trigger: Span
     sentence: Span
     action: str
-    """The verb's lemma without a particle. A noun gives its verb ("killing": kill), or itself if it has none ("earthquake")."""
+    """The verb's lemma without a particle. A noun gives its verb ("killing": kill), or else itself ("earthquake")."""
     nominal: bool
     """The trigger is a noun or an adjective."""
     verb_class: str | None

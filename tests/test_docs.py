@@ -52,7 +52,7 @@ def test_the_example_graph_is_what_is_written(tmp_path):
         s.filler("actor", "The blast", "blast", event="blast"),
         s.filler("object", "at least 5 Afghan troops", "troops", **troops),
         s.filler("location", "near Kabul", "Kabul"),
-        of=("murder-42.1-1", "Killing"),
+        of=("murder-42.1", "Killing"),
     )
     write(tmp_path, [s])
     prefixes = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in Names().prefixes.items())

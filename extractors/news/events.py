@@ -34,10 +34,10 @@ class EventBuilder:
         for predicate, lemma in triggers:
             fillers = []
             for label, start, end, _ in _chosen(predicate.arguments):
-                key = start, end, label not in _UNSPLIT
+                key = *passage.whole(start, end, predicate.word), label not in _UNSPLIT
                 if key not in analysed:
-                    analysed[key] = fillers_of(passage, start, end, split=key[2])
-                fillers += [(label, filler) for filler in analysed[key]]
+                    analysed[key] = fillers_of(passage, key[0], key[1], split=key[2])
+                fillers += [(label, filler) for filler in analysed[key] if (label, filler) not in fillers]
             sentence = tagged.sentences[bisect_right(sentence_starts, predicate.word) - 1]
             events.append(self._event(passage, predicate, lemma, fillers, passage.span(*sentence)))
         return tuple(events)
@@ -56,7 +56,12 @@ class EventBuilder:
                 lemma = verb_lemma(text, tag if tag[0] == "V" else _verb_tag(text))
                 if lemma in _HELPING_VERBS and not predicate.arguments:
                     continue
-            if word > 1 and passage.words[word - 1] == "-" and passage.is_attached(word) and passage.is_attached(word - 1):
+            if (
+                word > 1
+                and passage.words[word - 1] == "-"
+                and passage.is_attached(word)
+                and passage.is_attached(word - 1)
+            ):
                 whole = f"{passage.words[word - 2]}-{lemma}"
                 if (self._lexicon.classes_of_noun if predicate.nominal else self._lexicon.classes_of_verb)(whole):
                     first, lemma = word - 2, whole
@@ -66,7 +71,9 @@ class EventBuilder:
             passage.triggers[word] = passage.span(first, word + 1)
         return list(found.values())
 
-    def _event(self, passage: Passage, predicate: Predicate, lemma: str, fillers: list[tuple[str, Filler]], sentence: Span) -> Event:
+    def _event(
+        self, passage: Passage, predicate: Predicate, lemma: str, fillers: list[tuple[str, Filler]], sentence: Span
+    ) -> Event:
         word, nominal = predicate.word, predicate.nominal
         lemmas = (lemma,) if nominal else (*_phrasal_forms(passage, word, lemma), lemma)
         listed_as, verb_class = self._senses.choose(lemmas, predicate.classes, nominal=nominal)
@@ -76,13 +83,15 @@ class EventBuilder:
             role, inner = self._senses.role(verb_class, label), passage.triggers.get(filler.word)
             slot = slot_of(label, role, filler, is_event=inner is not None, has_actor=has_actor)
             _, _, span, head, core, concept, attributes, quantity, entity = filler
-            arguments.append(Argument(span, head, core, concept, label, role, slot, attributes, quantity, entity, inner))
+            arguments.append(
+                Argument(span, head, core, concept, label, role, slot, attributes, quantity, entity, inner)
+            )
         context = _context(passage, word, fillers)
         sureness = max(predicate.statuses)
         return Event(
             trigger=passage.triggers[word],
             sentence=sentence,
-            action=(self._lexicon.verb_of_noun(lemma) or lemma) if nominal else lemma,
+            action=(self._lexicon.verb_of_noun(lemma) or lemma).partition("_")[0] if nominal else lemma,
             nominal=nominal,
             verb_class=verb_class,
             event_type=self._lexicon.event_type(listed_as, nominal=nominal, verb_class=verb_class, context=context),
@@ -122,7 +131,9 @@ def _context(passage: Passage, word: int, fillers: list[tuple[str, Filler]]) -> 
     for label, filler in fillers:
         if label != "ARGM-TMP":
             near.append(filler.word)
-            near += [child for child in passage.children[filler.word] if passage.relations[child] in ("compound", "flat")]
+            near += [
+                child for child in passage.children[filler.word] if passage.relations[child] in ("compound", "flat")
+            ]
     return {passage.lemma(each) for each in near if passage.relations[each] != "conj"}
 
 
@@ -130,6 +141,6 @@ def _source(passage: Passage, predicate: Predicate) -> Span | None:
     if not predicate.sources:
         return None
     _, start, end, _ = max(predicate.sources, key=lambda phrase: phrase.confidence)
-    start, end = passage.trimmed(start, end)
+    start, end = passage.trimmed(*passage.whole(start, end, predicate.word))
     names_someone = any(tag[0] in "NP" for tag in passage.tags[start:end])
     return passage.span(start, end) if names_someone and not start <= predicate.word < end else None

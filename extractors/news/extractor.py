@@ -35,7 +35,10 @@ class NewsExtractor:
         if len(self._nlp.vocab) > MOST_WORD_FORMS:
             self._nlp = blank_pipeline()
         analyses = self.analyse([(self._nlp.tokenizer(document.text), document.text) for document in documents])
-        return [Extraction(document, found.entities, found.events) for document, found in zip(documents, analyses, strict=True)]
+        return [
+            Extraction(document, found.entities, found.events)
+            for document, found in zip(documents, analyses, strict=True)
+        ]
 
     def analyse(self, docs: Sequence[tuple[Doc, str]]) -> list[Analysis]:
         """For texts that are already tokenised, each given with its Doc."""

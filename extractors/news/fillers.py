@@ -1,5 +1,6 @@
 """Takes an argument apart: its coordinated fillers, and each one's core, attributes and quantity."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from sequela.extractors.news import quantities
@@ -36,11 +37,13 @@ class Filler(NamedTuple):
 
 
 def fillers_of(passage: Passage, start: int, end: int, *, split: bool) -> list[Filler]:
-    """One for each coordinated noun phrase if `split`. None for a range that is all punctuation."""
+    """One for each coordinated noun phrase if `split`. None for a range with no content word."""
     start, end = passage.trimmed(start, end)
     if start == end:
         return []
     head = passage.head_of(start, end)
+    if passage.relations[head] in ("det", "case", "mark", "cc", "punct"):  # A shred of some other phrase
+        return []
     preposition = passage.words[start] if start < head and passage.tags[start] in ("IN", "TO", "VBG") else None
     parts = _conjuncts(passage, start, end, head) if split else [(start, end, head)]
     return [_filler(passage, *part, preposition) for part in parts]
@@ -56,19 +59,26 @@ def _conjuncts(passage: Passage, start: int, end: int, head: int) -> list[tuple[
         name = passage.entity_at.get(word)
         for child in passage.children[word]:
             is_one_name = name is not None and child < name[1]
-            if word < child < end and passage.relations[child] == "conj" and passage.tags[child][0] != "V" and not is_one_name:
+            if (
+                word < child < end
+                and passage.relations[child] == "conj"
+                and passage.tags[child][0] != "V"
+                and not is_one_name
+            ):
                 heads.append(child)
                 waiting.append(child)
     if len(heads) == 1:
         return [(start, end, head)]
     heads.sort()
-    edges = [start, *(passage.left_edge(word, before + 1) for before, word in zip(heads, heads[1:], strict=False)), end]
+    edges = [start, *(passage.left_edge(word, before + 1) for before, word in pairwise(heads)), end]
     parts = []
     for word, first, last in zip(heads, edges, edges[1:], strict=False):
-        while first < word and (passage.words[first] in _JOINERS or passage.relations[first] in ("cc", "fixed", "punct")):
-            first += 1  # noqa: PLW2901
+        while first < word and (
+            passage.words[first] in _JOINERS or passage.relations[first] in ("cc", "fixed", "punct")
+        ):
+            first += 1
         while last - 1 > word and (passage.words[last - 1] in _JOINERS or passage.words[last - 1] in (",", ";")):
-            last -= 1  # noqa: PLW2901
+            last -= 1
         parts.append((first, last, word))
     return parts
 
@@ -135,24 +145,39 @@ def _compound_start(passage: Passage, start: int, head: int) -> int:
     first = head
     while first > start:
         before = first - 1
-        if passage.words[before] == "-" and before > start and passage.is_attached(first) and passage.is_attached(before):
+        if (
+            passage.words[before] == "-"
+            and before > start
+            and passage.is_attached(first)
+            and passage.is_attached(before)
+        ):
             first -= 2
-        elif passage.relations[before] == "compound" and passage.tags[before][0] == "N" and before not in passage.entity_at:
+        elif (
+            passage.relations[before] == "compound"
+            and passage.tags[before][0] == "N"
+            and before not in passage.entity_at
+        ):
             first -= 1
         else:
             break
     return first
 
 
-def _attributes(passage: Passage, start: int, head: int, described: int, core: int, quantity: Quantity | None) -> tuple[Span, ...]:
+def _attributes(
+    passage: Passage, start: int, head: int, described: int, core: int, quantity: Quantity | None
+) -> tuple[Span, ...]:
     """What stands before the core and describes it, and the description that a name stands with."""
     found: dict[Span, None] = {}
     limit = core if described == head else _compound_start(passage, start, described)
     owners = range(core, head + 1) if described == head else range(limit, described + 1)
-    for word in (modifiers := sorted(child for owner in owners for child in passage.children[owner] if start <= child < limit)):
+    for word in (
+        modifiers := sorted(child for owner in owners for child in passage.children[owner] if start <= child < limit)
+    ):
         if passage.relations[word] not in _ATTRIBUTE_RELATIONS and not (passage.relations[word] == "conj" and found):
             continue
-        modifiers += [child for child in passage.children[word] if word < child < limit and passage.relations[child] == "conj"]
+        modifiers += [
+            child for child in passage.children[word] if word < child < limit and passage.relations[child] == "conj"
+        ]
         if word in passage.entity_at:
             first, last, _ = passage.entity_at[word]
         else:
@@ -194,7 +219,11 @@ def _amount(passage: Passage, start: int, last: int) -> Quantity:
     while first > start:
         if quantities.is_numeral(words[first - 1]) or words[first - 1] == "half":
             first -= 1
-        elif first - 1 > start and words[first - 1] in ("-", "–", "and", "to", "or", "of") and quantities.is_numeral(words[first - 2]):
+        elif (
+            first - 1 > start
+            and words[first - 1] in ("-", "–", "and", "to", "or", "of")
+            and quantities.is_numeral(words[first - 2])
+        ):
             first -= 2
         elif words[first - 1] == "a" and words[first].isalpha():
             first -= 1

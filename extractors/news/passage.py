@@ -64,6 +64,14 @@ class Passage:
                 break
         return start, end
 
+    def whole(self, start: int, end: int, trigger: int) -> tuple[int, int]:
+        """The range grown so that it cuts no name in two, unless the trigger is part of that name."""
+        if (name := self.entity_at.get(start)) and name[2].label not in AMOUNTS and not name[0] <= trigger < name[1]:
+            start = name[0]
+        if (name := self.entity_at.get(end - 1)) and name[2].label not in AMOUNTS and not name[0] <= trigger < name[1]:
+            end = name[1]
+        return start, end
+
     def head_of(self, start: int, end: int) -> int:
         """The word that hangs from outside the range; of several, the first content word that has dependents."""
         heads = self.heads

@@ -5,10 +5,21 @@ from collections.abc import Sequence
 
 from sequela.extractors.records import Bound
 
-_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_UNITS = "zero one two three four five six seven eight nine"
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_SMALL = {word: value for value, word in enumerate(_UNITS.split())} | {word: 10 * at for at, word in enumerate(_TENS.split(), 2)}
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6, "mln": 10**6, "crore": 10**7}
+_SMALL = {word: value for value, word in enumerate(f"{_UNITS} {_TEENS}".split())} | {
+    word: 10 * at for at, word in enumerate(_TENS.split(), 2)
+}
+_SCALES = {
+    "dozen": 12,
+    "hundred": 100,
+    "thousand": 10**3,
+    "lakh": 10**5,
+    "million": 10**6,
+    "mln": 10**6,
+    "crore": 10**7,
+}
 _SCALES |= {"billion": 10**9, "bn": 10**9, "bln": 10**9, "trillion": 10**12}
 _FIGURES = re.compile(r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,5}|[0-9]{1,18})(?:\.[0-9]{1,9})?")
 
@@ -40,7 +51,7 @@ def bound_before(words: Sequence[str], first: int, number: int) -> tuple[int, Bo
 
 
 def value_of(words: Sequence[str]) -> int | float | None:
-    """Of lower-case words such as "two hundred and ten" or "1.5 million". None for "dozens", or a range such as "5-10"."""
+    """Of lower-case words such as "two hundred and ten" or "1.5 million". None for "dozens" or a range."""
     total: float = 0
     group: float = 0
     room = float("inf")  # What may still be added: 9 after "twenty", 99 after "hundred", nothing after figures.

@@ -10,10 +10,8 @@ from sequela.extractors.tagger.decoding import Array
 from sequela.extractors.tagger.labels import Labels
 from sequela.ontology.lexicon import Lexicon
 
-OVERRULING_ODDS = 8.0
-"""A class that does not list the word wins if the tagger finds it this much likelier than any that does."""
 NEAR_ENOUGH = 0.6
-"""For a word that no class is known to be near, the tagger's guess is taken from this probability up."""
+"""For a word that no class lists, the tagger's own guess is taken from this probability up, before WordNet's."""
 
 _ADJUNCT_ROLES = {"ARGM-TMP": "Time", "ARGM-LOC": "Location"}
 _USUAL_ROLES = {
@@ -57,16 +55,14 @@ class Senses:
                 return choice.lemma, choice.top
             if (probability := probabilities.item(choice.column)) > belief:
                 best, belief = choice, probability
-        if belief < 0.5:
+        if not is_listed:
             column = int(probabilities.argmax())
-            guess, sureness = self._labels.classes[column], probabilities.item(column)
-            overrules = sureness > OVERRULING_ODDS * belief if is_listed else sureness > NEAR_ENOUGH
-            if overrules and not (nominal and is_listed) and guess in self._lexicon.classes:
-                return lemmas[-1], guess
+            if probabilities.item(column) > NEAR_ENOUGH:
+                return lemmas[-1], self._labels.classes[column]
         return (best.lemma, best.top) if best else (lemmas[-1], None)
 
     def _find_role(self, top: str | None, label: str) -> str | None:
-        """What the ontology says, else what the tagger learned, else the class's likeliest role for a subject or object."""
+        """What the ontology says, else what the tagger learned, else the class's usual role for the label."""
         if label in _ADJUNCT_ROLES:
             return _ADJUNCT_ROLES[label]
         usual = _USUAL_ROLES.get(label, ())
@@ -74,14 +70,16 @@ class Senses:
             return {"ARG0": "Agent", "ARG1": "Theme"}.get(label)
         verb_class = self._lexicon.classes[top]
         known = verb_class.propbank.get(label) or self._labels.roles.get(top, {}).get(label)
-        return known or next((role for role in usual if role in verb_class.roles), usual[0] if label == "ARG0" else None)
+        return known or next(
+            (role for role in usual if role in verb_class.roles), usual[0] if label == "ARG0" else None
+        )
 
 
 def slot_of(label: str, role: str | None, filler: Filler, *, is_event: bool, has_actor: bool) -> Slot | None:
     """Pundit's slot. The actor acts, and the object undergoes: one who dies, or a ship that sinks, is an object."""
     if label == "ARG0":
         return "actor"
-    if label == "ARG1":
+    if label in ("ARG1", "ARGM-PRR"):  # PRR is the noun of a light verb: "make arrests"
         return "actor" if role == "Agent" and not has_actor else "object"
     if label == "ARGM-TMP":
         return "time"

@@ -27,7 +27,9 @@ def runs(labels: Array, breaks: Array, weights: Array) -> Iterator[tuple[int, in
     return zip(*(each.tolist() for each in found), strict=True)
 
 
-def entity_spans(labels: Sequence[str], labelled: Sequence[int], sentence_starts: set[int]) -> list[tuple[int, int, str]]:
+def entity_spans(
+    labels: Sequence[str], labelled: Sequence[int], sentence_starts: set[int]
+) -> list[tuple[int, int, str]]:
     """B- and I- labels as start, end and kind. `labelled` lists the words that are not O.
 
     An I- word carries on the name before it even if its kind differs, and the name takes the kind of its last word.

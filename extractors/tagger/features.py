@@ -16,7 +16,9 @@ SUFFIX_ROWS = 2048
 SHAPE_ROWS = 9
 LONGEST_WORD = 40
 
-_PLAIN_MARKS = str.maketrans({"“": '"', "”": '"', "«": '"', "»": '"', "‘": "'", "’": "'", "`": "'", "—": "--", "…": "..."})
+_PLAIN_MARKS = str.maketrans(
+    {"“": '"', "”": '"', "«": '"', "»": '"', "‘": "'", "’": "'", "`": "'", "—": "--", "…": "..."}
+)
 
 
 def plain(word: str) -> str:
@@ -45,6 +47,7 @@ class WordFeatures:
         self._pieces = WordPiece(rows, unk_token="[UNK]")
         self._normalize = BertNormalizer().normalize_str
         self._parts = BertPreTokenizer().pre_tokenize_str
+        self.unknown_row = rows["[UNK]"]
         self.first_suffix_row = len(rows)
         self.first_shape_row = self.first_suffix_row + SUFFIX_ROWS
         self.rows = self.first_shape_row + SHAPE_ROWS

@@ -46,7 +46,7 @@ class Predicate(NamedTuple):
 
 
 class Tagged(NamedTuple):
-    """One text. Words are counted from its start, and a root is its own head. Heads are chosen one by one, so may loop."""
+    """One text, with words counted from its start. A root is its own head; heads are chosen singly, so may loop."""
 
     words: Words
     sentences: list[tuple[int, int]]
@@ -91,7 +91,9 @@ class Tagger:
             disabled_optimizers=["SkipLayerNormFusion"],  # The fused kernel is several times slower than its parts.
         )
         self._outputs = [output.name for output in self._session.get_outputs()]
-        self._names = [np.array(names, object) for names in (self.labels.tags, self.labels.relations, self.labels.entities)]
+        self._names = [
+            np.array(names, object) for names in (self.labels.tags, self.labels.relations, self.labels.entities)
+        ]
         # A predicate has one of each numbered argument, but may have two times or two places side by side.
         self._repeats = np.array([label.startswith("ARGM") for label in self.labels.arguments])
 
@@ -117,12 +119,15 @@ class Tagger:
                 flat = places + offsets[text_numbers]
                 answers = dict(zip(self._outputs, self._session.run(None, {"features": features[flat]}), strict=True))
                 own = (places >= answers_from) & (places < answers_to)
-                chosen = np.stack([answers["tags"], answers["relations"], answers["entities"], answers["heads"] + starts])
+                chosen = np.stack(
+                    [answers["tags"], answers["relations"], answers["entities"], answers["heads"] + starts]
+                )
                 choices[:, flat[own]] = chosen[:, own]
                 for text, predicate in self._predicates(answers, batch, own):
                     predicates[text].append(predicate)
         return [
-            self._tagged(*texts[at], choices[:, offsets[at] : offsets[at + 1]], predicates[at]) for at in range(len(texts))
+            self._tagged(*texts[at], choices[:, offsets[at] : offsets[at + 1]], predicates[at])
+            for at in range(len(texts))
         ]
 
     def _predicates(self, answers: dict[str, Array], windows: list[_Window], own: Array) -> list[tuple[int, Predicate]]:
@@ -155,7 +160,9 @@ class Tagger:
             found[row].sources.append(Phrase("source", homes[row].start + start, homes[row].start + end, sure))
         return [(home.text, predicate) for home, predicate in zip(homes, found, strict=True)]
 
-    def _tagged(self, words: Words, sentences: list[tuple[int, int]], choices: Array, predicates: list[Predicate]) -> Tagged:
+    def _tagged(
+        self, words: Words, sentences: list[tuple[int, int]], choices: Array, predicates: list[Predicate]
+    ) -> Tagged:
         tags, relations, entities = (names[row].tolist() for names, row in zip(self._names, choices, strict=False))
         spans = entity_spans(entities, choices[2].nonzero()[0].tolist(), {start for start, _ in sentences})
         predicates.sort(key=lambda predicate: predicate.word)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import spacy
 from spacy.attrs import IDX, LENGTH, ORTH
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 ENDS = frozenset({".", "!", "?", "...", "…", "?!", "!!", "!!!", "??"})
@@ -15,8 +16,9 @@ OPENERS = frozenset({'"', "'", "“", "‘", "(", "[", "``", "«"})
 
 # spaCy splits the full stop off these, or off their upper-case forms.
 _ABBREVIATIONS = frozenset(
-    "adm approx atty aug brig capt cmdr co col corp cpl dec dept det dr feb fig fr ft gen gov govt hon inc insp jan jr "  # noqa: SIM905
-    "lt ltd maj messrs mr mrs ms mt nov oct pres prof pvt rep reps rev sen sens sept sgt spc sr st supt v vol vs".split()
+    "adm approx atty aug brig capt cmdr co col corp cpl dec dept det dr feb fig fr ft gen gov govt hon inc insp jan "  # noqa: SIM905
+    "jr lt ltd maj messrs mr mrs ms mt nov oct pres prof pvt rep reps rev sen sens sept sgt spc sr st supt "
+    "v vol vs".split()
 )
 # After "U.S." or "Inc." only a word like these shows that the full stop ended the sentence too.
 _SENTENCE_OPENERS = frozenset(
@@ -43,13 +45,16 @@ def blank_pipeline() -> Language:
     """spaCy's English tokenizer, which also splits DON'T and leaves very long runs of characters whole."""
     nlp = spacy.blank("en")
     tokenizer = nlp.tokenizer
+    assert isinstance(tokenizer, Tokenizer)
     capitals = {
         word.upper(): [{ORTH: piece[ORTH].upper()} for piece in pieces]
-        for word, pieces in tokenizer.rules.items()  # type: ignore[attr-defined]
+        for word, pieces in tokenizer.rules.items()
         if len(pieces) > 1 and ("'" in word or "’" in word or word == "cannot")
     }
-    tokenizer.token_match = _LONG_RUN  # type: ignore[attr-defined]
-    tokenizer.rules = capitals | tokenizer.rules  # type: ignore[attr-defined]
+    # Shapes, stop words and the like take longer to work out than all the splitting.
+    nlp.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
+    tokenizer.token_match = _LONG_RUN
+    tokenizer.rules = capitals | tokenizer.rules
     return nlp
 
 

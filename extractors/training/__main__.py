@@ -33,13 +33,14 @@ def entities(data: Path, pipeline: Path, output: Path, records: int) -> None:
 @main.command()
 @click.argument("data", type=FOLDER)
 @click.argument("nltk_data", type=FOLDER)
+@click.argument("own_labels", type=FOLDER)
 @click.argument("entities", type=click.Path(exists=True, path_type=Path))
 @click.argument("work", type=FOLDER)
-def prepare(data: Path, nltk_data: Path, entities: Path, work: Path) -> None:
+def prepare(data: Path, nltk_data: Path, own_labels: Path, entities: Path, work: Path) -> None:
     """Gather labelled and unlabelled sentences into WORK."""
     from sequela.extractors.training.prepare import prepare
 
-    prepare(data, nltk_data, entities, work)
+    prepare(data, nltk_data, own_labels, entities, work)
 
 
 @main.command()
@@ -48,7 +49,8 @@ def prepare(data: Path, nltk_data: Path, entities: Path, work: Path) -> None:
 @click.option("--teacher", help="A RoBERTa model's name or folder.")
 @click.option("--sentence-encoder", help="An uncased BERT sentence encoder's name or folder.")
 @click.option("--teacher-steps", type=int)
-@click.option("--teacher-batch-words", type=int)
+@click.option("--teacher-rate", type=float)
+@click.option("--labelled-batch-words", type=int)
 @click.option("--student-steps", type=int)
 @click.option("--student-batch-words", type=int)
 @click.option("--text-share", type=float, help="How much of the unlabelled text to use, from 0 to 1.")

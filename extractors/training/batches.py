@@ -65,7 +65,9 @@ def in_epochs(items: Sequence[Item], steps: int, rng: random.Random) -> Iterator
 
 def labelled_batch(examples: Sequence[Example], labels: Labels, numbers: WordNumbers, device: torch.device) -> Batch:
     words = numbers.tensor([example.words for example in examples], device)
-    places = [(at, predicate.word) for at, example in enumerate(examples) for predicate in example.predicates] or [(0, 0)]
+    places = [(at, predicate.word) for at, example in enumerate(examples) for predicate in example.predicates] or [
+        (0, 0)
+    ]
     sentence, word = torch.tensor(places, device=device).T
     word_targets = _word_targets(examples, labels, words.shape[1])
     predicate_targets = _predicate_targets(examples, labels, len(places), words.shape[1])

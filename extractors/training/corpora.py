@@ -13,8 +13,6 @@ from sequela.extractors.training.examples import CausalLink, Example, Predicate,
 from sequela.extractors.training.propbank import PropBankLinks
 from sequela.extractors.training.texts import csv_rows, json_lines, tokenize
 
-OWN_LABELS = Path(__file__).with_name("labels")
-
 Keyed = Iterator[tuple[str, Example]]
 """Examples with the key that decides whether they are held out; a document's sentences share one."""
 
@@ -42,7 +40,7 @@ def _heads(heads: Sequence[int]) -> list[int]:
 
 
 def web_treebank(data: Path, links: PropBankLinks) -> Keyed:
-    """PropBank counts many nouns and adjectives as predicates, so it teaches their arguments but not which are events."""
+    """PropBank has many noun and adjective predicates. It teaches their arguments, but not which are events."""
     for row in json_lines(data / "roles/ewt/train.jsonl.gz"):
         relations = [_relation(name) for name in row["deprels"]]
         verbs: list[bool | None] = [
@@ -56,9 +54,16 @@ def web_treebank(data: Path, links: PropBankLinks) -> Keyed:
                 continue
             if row["xpos"][word].startswith("VB"):
                 verbs[word] = True
-            arguments = [(_argument_label(label), *span) for label, *span in prop["args"] if label not in _DROPPED_LABELS]
+            arguments = [
+                (_argument_label(label), *span) for label, *span in prop["args"] if label not in _DROPPED_LABELS
+            ]
             predicates.append(Predicate(word, arguments, links.classes_of_roleset.get(prop["roleset"]) or None))
-        yield row["doc"], Example("ewt", row["words"], row["xpos"], _heads(row["heads"]), relations, verbs=verbs, predicates=predicates)
+        yield (
+            row["doc"],
+            Example(
+                "ewt", row["words"], row["xpos"], _heads(row["heads"]), relations, verbs=verbs, predicates=predicates
+            ),
+        )
 
 
 def gum(data: Path) -> Keyed:
@@ -74,7 +79,10 @@ def gum(data: Path) -> Keyed:
 def named_entities(path: Path) -> Keyed:
     for row in json_lines(path):
         tags = [{"XX": "X", "_SP": "X"}.get(tag, tag) for tag in row["tags"]]
-        verbs = [tag.startswith("VB") and (None if word.lower() in _SOMETIMES_VERBS else True) for word, tag in zip(row["words"], tags, strict=True)]
+        verbs = [
+            tag.startswith("VB") and (None if word.lower() in _SOMETIMES_VERBS else True)
+            for word, tag in zip(row["words"], tags, strict=True)
+        ]
         yield " ".join(row["words"]), Example("entities", row["words"], tags, entities=row["entities"], verbs=verbs)
 
 
@@ -84,7 +92,11 @@ def causal_news(data: Path) -> Keyed:
         marked = [text.split() for text in ast.literal_eval(row["causal_text_w_pairs"])]
         if all(len(each) == len(words) for each in marked):
             links = [
-                CausalLink(_marked(each, "ARG0")[0], _marked(each, "ARG1")[0], [at for span in _marked(each, "SIG") for at in range(*span)])
+                CausalLink(
+                    _marked(each, "ARG0")[0],
+                    _marked(each, "ARG1")[0],
+                    [at for span in _marked(each, "SIG") for at in range(*span)],
+                )
                 for each in marked
             ]
             yield row["doc_id"], Example("causes", words, causes=links)
@@ -99,45 +111,48 @@ def _word_range(words: Words, start: int, end: int) -> WordRange:
     return bisect_right(words.ends, start), bisect_left(words.starts, end)
 
 
-def _by_sentence(corpus: str, text: str, rows: list[dict[str, Any]]) -> Iterator[Example]:
-    """Labels on a text's characters, as examples of its sentences. What lies outside the trigger's sentence is left out."""
+def _is_inside(words: Words, span: Sequence[int]) -> bool:
+    return words.starts[0] <= span[0] and span[1] <= words.ends[-1]
+
+
+def _predicate(words: Words, row: dict[str, Any]) -> Predicate:
+    predicate = Predicate(_word_range(words, *row["trigger"])[1] - 1, None, row.get("classes"), row.get("status"))
+    if "source" in row and _is_inside(words, row["source"]):
+        predicate.source = _word_range(words, *row["source"])
+    if "arguments" in row:
+        predicate.arguments = [
+            (label, *_word_range(words, *span)) for label, *span in row["arguments"] if _is_inside(words, span)
+        ]
+    if "links" in row:
+        near = [link for link in row["links"] if _is_inside(words, link["cause"])]
+        predicate.links = [(link["kind"], _word_range(words, *link["cause"])[1] - 1) for link in near]
+        signals = [link["signal"] for link in near if "signal" in link and _is_inside(words, link["signal"])]
+        predicate.link_signal = [at for span in signals for at in range(*_word_range(words, *span))]
+    return predicate
+
+
+def by_sentence(corpus: str, text: str, rows: list[dict[str, Any]]) -> Iterator[Example]:
+    """Labels on a text's characters, as examples of its sentences. Spans outside a trigger's sentence are dropped."""
     everything = tokenize(text)
     for first, end in sentences(everything, text):
         words = Words(everything.texts[first:end], everything.starts[first:end], everything.ends[first:end])
-
-        def inside(start: int, end: int, words: Words = words) -> bool:
-            return words.starts[0] <= start and end <= words.ends[-1]
-
-        example = Example(corpus, words.texts)
-        nominal = set()
-        for row in rows:
-            if not inside(*row["trigger"]):
-                continue
-            predicate = Predicate(_word_range(words, *row["trigger"])[1] - 1, None, row.get("classes"), row.get("status"))
-            if "source" in row and inside(*row["source"]):
-                predicate.source = _word_range(words, *row["source"])
-            if "arguments" in row:
-                predicate.arguments = [(label, *_word_range(words, *span)) for label, *span in row["arguments"] if inside(*span)]
-            if "links" in row:
-                near = [link for link in row["links"] if inside(*link["cause"])]
-                predicate.links = [(link["kind"], _word_range(words, *link["cause"])[1] - 1) for link in near]
-                signals = [link["signal"] for link in near if "signal" in link and inside(*link["signal"])]
-                predicate.link_signal = [at for span in signals for at in range(*_word_range(words, *span))]
-            if row.get("nominal"):
-                nominal.add(predicate.word)
-            example.predicates.append(predicate)
+        own = [row for row in rows if _is_inside(words, row["trigger"])]
+        example = Example(corpus, words.texts, predicates=[_predicate(words, row) for row in own])
         if corpus != "classes":
-            example.nouns = [at in nominal for at in range(end - first)]
-        if corpus == "written":
-            triggers = {predicate.word for predicate in example.predicates}
-            example.verbs = [at in triggers - nominal for at in range(end - first)]
+            # Every noun event is listed, but only the written sentences are sure to list every verb.
+            example.nouns = [False] * (end - first)
+            example.verbs = [False if corpus == "written" else None] * (end - first)
+            for row, predicate in zip(own, example.predicates, strict=True):
+                example.nouns[predicate.word] = row.get("nominal", False)
+                if "arguments" in row or "verb" in row:
+                    example.verbs[predicate.word] = row.get("verb", "nominal" not in row)
         yield example
 
 
-def own_labels(texts: Mapping[str, Mapping[str, str]]) -> Keyed:
+def own_labels(folder: Path, texts: Mapping[str, Mapping[str, str]]) -> Keyed:
     for name in ("events", "written", "classes"):
-        for row in json_lines(OWN_LABELS / f"{name}.jsonl"):
+        for row in json_lines(folder / f"{name}.jsonl"):
             text = row.get("text") or texts[row["corpus"]][row["id"]]
-            for example in _by_sentence(name, text, row["events"]):
+            for example in by_sentence(name, text, row["events"]):
                 if example.predicates or example.nouns:
                     yield text, example

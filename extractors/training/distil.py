@@ -1,4 +1,4 @@
-"""Trains the student on the teacher's answers."""
+"""Trains the student, on the labels themselves or on a teacher's answers."""
 
 import logging
 from collections.abc import Callable, Iterable
@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils import parametrize
 
-from sequela.extractors.tagger.features import WordFeatures, shape
+from sequela.extractors.tagger.features import PIECES_PER_WORD, WordFeatures, shape
 from sequela.extractors.training.batches import Batch, WordNumbers
 from sequela.extractors.training.lessons import HINT_WIDTH, Lesson
 from sequela.extractors.training.muon import Muon
@@ -41,9 +41,11 @@ _CASINGS: dict[Callable[[str], str], float] = {
 
 
 class Reader:
-    """Turns word numbers into the student's input. The teacher saw the true case, so the student learns to do without."""
+    """Turns word numbers into the student's input."""
 
-    def __init__(self, features: WordFeatures, numbers: WordNumbers, device: torch.device) -> None:
+    def __init__(self, features: WordFeatures, numbers: WordNumbers, device: torch.device, forgetting: float) -> None:
+        self._forgetting = forgetting
+        self._unknown = torch.tensor([features.unknown_row, *[0] * (PIECES_PER_WORD - 1)], device=device)
         words = ["?", *list(numbers)[1:]]
         self._table = torch.tensor([features(word) for word in words], device=device)
         shapes = [[shape(casing(word)) for word in words] for casing in _CASINGS]
@@ -53,18 +55,23 @@ class Reader:
     def as_written(self, words: Tensor) -> Tensor:
         return self._table[words]
 
-    def recased(self, words: Tensor) -> Tensor:
+    def noisy(self, words: Tensor) -> Tensor:
+        """Some sentences in another case, and some words known only by their ending and shape."""
         features = self._table[words]
+        forgotten = torch.rand(*words.shape, 1, device=words.device) < self._forgetting
+        features[..., :PIECES_PER_WORD] = torch.where(forgotten, self._unknown, features[..., :PIECES_PER_WORD])
         features[..., -1] = self._shapes[self._shares.multinomial(len(words), replacement=True)[:, None], words]
         return features
 
 
 class _AroundPretrained(nn.Module):
-    """A piece's row is a learned view of its pretrained vector plus its own part, so rare pieces move with common ones."""
+    """A row is a learned view of a pretrained vector plus a part of its own, so rare pieces move with common ones."""
 
     def __init__(self, pretrained: Tensor, rows: int) -> None:
         super().__init__()
-        vectors = functional.pad(functional.normalize(pretrained - pretrained.mean(0)), (0, 0, 0, rows - len(pretrained)))
+        vectors = functional.pad(
+            functional.normalize(pretrained - pretrained.mean(0)), (0, 0, 0, rows - len(pretrained))
+        )
         vectors[0] = 0
         self.vectors = nn.Buffer(vectors)
         self.view = nn.Parameter(torch.randn(vectors.shape[1], WIDTH))
@@ -76,7 +83,9 @@ class _AroundPretrained(nn.Module):
 def start_from(student: Student, piece_vectors: Tensor) -> None:
     assert isinstance(student.features, nn.Embedding)
     nn.init.zeros_(student.features.weight)
-    parametrize.register_parametrization(student.features, "weight", _AroundPretrained(piece_vectors, student.features.num_embeddings))
+    parametrize.register_parametrization(
+        student.features, "weight", _AroundPretrained(piece_vectors, student.features.num_embeddings)
+    )
 
 
 def scores(student: Student, vectors: Tensor, batch: Batch) -> Scores:
@@ -92,7 +101,7 @@ def distil(
     checkpoint: Callable[[], None],
 ) -> None:
     """Each lesson comes with the share of the course that is done after it."""
-    student.to(device)
+    student.to(device).train()
     hint = nn.Linear(WIDTH, HINT_WIDTH).to(device)
     parameters = [*student.parameters(), *hint.parameters()]
     matrices = [module.weight for module in student.blocks.modules() if isinstance(module, nn.Linear)]
@@ -105,12 +114,15 @@ def distil(
         batch = lesson.batch
         padding = batch.words == 0
         with mixed_precision(device):
-            vectors = student(reader.recased(batch.words), padding)
+            vectors = student(reader.noisy(batch.words), padding)
             error = loss(scores(student, vectors, batch), batch)
-            missed = ((hint(vectors).float() - lesson.hints).square().mean(-1) * ~padding).mean()
-            alike = functional.cosine_similarity(student.sentence_meaning(vectors, padding).float(), lesson.meaning.float()).mean()
-        # The teacher's vectors speed up early learning; later the answers alone should decide what the weights are spent on.
-        (error + HINT_WEIGHT * (1 - 0.8 * done) * missed - MEANING_WEIGHT * alike).backward()
+            if lesson.hints is not None and lesson.meaning is not None:
+                missed = ((hint(vectors).float() - lesson.hints).square().mean(-1) * ~padding).mean()
+                meaning = student.sentence_meaning(vectors, padding).float()
+                alike = functional.cosine_similarity(meaning, lesson.meaning.float()).mean()
+                # The teacher's vectors speed up early learning; later the weights are better spent on its answers.
+                error = error + HINT_WEIGHT * (1 - 0.8 * done) * missed + MEANING_WEIGHT * (1 - alike)
+        error.backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(parameters, 1.0)
         muon.step(rate)
         adam.step()
@@ -118,7 +130,7 @@ def distil(
             parameter.grad = None
         if int(done * CHECKPOINTS) > saved:
             saved = int(done * CHECKPOINTS)
-            log.info("student: step %d, loss %.3f, hints %.3f, meaning %.3f", step, error.item(), missed.item(), alike.item())
+            log.info("student: step %d, loss %.3f", step, error.item())
             checkpoint()
 
 

@@ -17,7 +17,9 @@ def label_entities(data: Path, pipeline: Path, output: Path, *, records: int) ->
     """Write a line of `words`, `tags` and `entities` for each sentence. Run again, it goes on where it stopped."""
     rng = random.Random(0)
     texts = labellable_texts(data)
-    chosen = [text for name, share in SHARES.items() for text in rng.sample(list(texts[name].values()), int(share * records))]
+    chosen = [
+        text for name, share in SHARES.items() for text in rng.sample(list(texts[name].values()), int(share * records))
+    ]
     rng.shuffle(chosen)
     todo = [words for text in chosen for words in split(text) if len(words) <= 100]
     done = len(output.read_bytes().splitlines()) if output.exists() else 0

@@ -78,7 +78,10 @@ class IntegerLinear(nn.Module):
         self.columns, self.scale = nn.Buffer(rows.T.contiguous()), nn.Buffer(scale)
         self.bias = nn.Buffer(linear.bias.detach())
         step = (high - low) / 255
-        self.step, self.zero = nn.Buffer(torch.tensor(step)), nn.Buffer(torch.tensor(round(-low / step), dtype=torch.uint8))
+        self.step, self.zero = (
+            nn.Buffer(torch.tensor(step)),
+            nn.Buffer(torch.tensor(round(-low / step), dtype=torch.uint8)),
+        )
 
     def forward(self, vectors: Tensor) -> Tensor:
         symbolic = torch.onnx.ops.symbolic
@@ -136,7 +139,14 @@ def export(student: Student, calibration: Iterable[Tensor], path: Path) -> None:
     assert program is not None
     proto = program.model_proto
     # The exporter notes the source file of each node, with its path.
-    for item in (proto, proto.graph, *proto.graph.node, *proto.graph.input, *proto.graph.output, *proto.graph.value_info):
+    for item in (
+        proto,
+        proto.graph,
+        *proto.graph.node,
+        *proto.graph.input,
+        *proto.graph.output,
+        *proto.graph.value_info,
+    ):
         del item.metadata_props[:]
     onnx.save(proto, path)
 

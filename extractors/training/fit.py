@@ -22,7 +22,7 @@ from sequela.extractors.training.teacher import Pieces, Teacher, mixed_precision
 log = logging.getLogger(__name__)
 
 WEIGHTS = "student.pt"
-REPEATS = {"ewt": 3, "events": 2, "written": 4, "gum": 2, "causes": 1, "classes": 1, "entities": 1}
+REPEATS = {"ewt": 4, "events": 3, "written": 4, "gum": 2, "causes": 1, "classes": 1, "entities": 1}
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,15 @@ class Recipe:
     teacher: str = "FacebookAI/roberta-base"
     sentence_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     teacher_steps: int = 2_000
-    teacher_batch_words: int = 4_000
+    teacher_rate: float = 6e-5
+    labelled_batch_words: int = 4_000
     student_steps: int = 24_000
     student_batch_words: int = 24_000
     text_share: float = 1.0
     """Of the unlabelled text. The teacher's answers on all of it take about 35 GB."""
+    dropout: float = 0.0
+    forgetting: float = 0.01
+    """The share of words whose pieces are hidden from the student."""
     seed: int = 0
 
 
@@ -57,21 +61,26 @@ class Course:
         }
 
     def _batches(self, labelled: list[Example]) -> list[Batch]:
-        groups = by_length(labelled, [example.words for example in labelled], self.recipe.teacher_batch_words, self.rng)
+        groups = by_length(
+            labelled, [example.words for example in labelled], self.recipe.labelled_batch_words, self.rng
+        )
         return [labelled_batch(group, self.labels, self.numbers, self.device) for group in groups]
 
     def _report(self, name: str, score: Callable[[Batch], Scores]) -> None:
         with mixed_precision(self.device):
             for corpus, batches in self.held_out.items():
-                log.info("%s on held-out %s: %s", name, corpus, report(score, batches))
+                if batches:
+                    log.info("%s on held-out %s: %s", name, corpus, report(score, batches))
+
+    def labelled(self) -> list[Batch]:
+        training = examples.read_examples(self.work / examples.TRAINING)
+        return self._batches([example for example in training for _ in range(REPEATS[example.corpus])])
 
     def trained_teacher(self) -> Teacher:
-        training = examples.read_examples(self.work / examples.TRAINING)
-        batches = self._batches([example for example in training for _ in range(REPEATS[example.corpus])])
-        log.info("teacher: %d batches an epoch", len(batches))
+        batches = self.labelled()
         pieces = Pieces(self.recipe.teacher, self.numbers, self.device)
         teacher = Teacher(self.recipe.teacher, self.labels, self.word_facts["classes"], pieces).to(self.device)
-        train_teacher(teacher, batches, self.recipe.teacher_steps, self.rng)
+        train_teacher(teacher, batches, self.recipe.teacher_steps, self.recipe.teacher_rate, self.rng)
         self._report("teacher", teacher)
         return teacher
 
@@ -96,11 +105,13 @@ class Course:
         rows = AutoTokenizer.from_pretrained(self.recipe.sentence_encoder).get_vocab()
         (self.work / files.PIECES).write_text("".join(f"{piece}\n" for piece in sorted(rows, key=rows.get)), "utf-8")
         features = WordFeatures(self.work / files.PIECES)
-        student = start or Student(self.labels, features.rows)
-        if start is None:
+        student = Student(self.labels, features.rows, self.recipe.dropout)
+        if start is not None:
+            student.load_state_dict(start.state_dict())
+        else:
             pretrained = AutoModel.from_pretrained(self.recipe.sentence_encoder).get_input_embeddings().weight
             distil.start_from(student, pretrained.detach())
-        reader = distil.Reader(features, self.numbers, self.device)
+        reader = distil.Reader(features, self.numbers, self.device, self.recipe.forgetting)
 
         def score(batch: Batch) -> Scores:
             return distil.scores(student, student(reader.as_written(batch.words), batch.words == 0), batch)
@@ -109,9 +120,13 @@ class Course:
             torch.save(distil.plain_weights(student), self.work / WEIGHTS)
 
         distil.distil(student, self.timetable(taught), reader, self.device, checkpoint)
+        student.eval()
         self._report("student", score)
 
 
 def fit(work: Path, recipe: Recipe, start: Student | None = None) -> None:
     course = Course(work, recipe)
-    course.teach(course.lessons_of(course.trained_teacher()), start)
+    if recipe.teacher_steps:
+        course.teach(course.lessons_of(course.trained_teacher()), start)
+    else:
+        course.teach([lessons.Lesson(batch) for batch in course.labelled()], start)

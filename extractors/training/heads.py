@@ -118,7 +118,17 @@ class Heads(nn.Module):
             heads = heads.masked_fill(padding[:, None, :], MASKED)
             causal = causal.masked_fill(padding[:, :, None], MASKED)
         causes = effect @ cause.transpose(1, 2) / 4
-        return WordScores(tags, relations, entities, heads, verb.squeeze(-1), noun.squeeze(-1), signal.squeeze(-1), causes, causal.amax((1, 2)))
+        return WordScores(
+            tags,
+            relations,
+            entities,
+            heads,
+            verb.squeeze(-1),
+            noun.squeeze(-1),
+            signal.squeeze(-1),
+            causes,
+            causal.amax((1, 2)),
+        )
 
     def predicates(self, vectors: Tensor, padding: Tensor | None, sentence: Tensor, word: Tensor) -> PredicateScores:
         """Each predicate has its sentence read again by one narrow layer, so that an argument's words agree."""
@@ -129,4 +139,6 @@ class Heads(nn.Module):
         pairs = fillers * (gate + 1)[:, None] + shift[:, None] + self.distance(distances(word, length))
         pairs = self.reread(pairs, None if padding is None else padding[sentence])
         arguments, begins, source, links, signal = self.pair(normalized(pairs)).split(self.pair_sizes, -1)
-        return PredicateScores(classes, status, arguments, begins.squeeze(-1), source.squeeze(-1), links, signal.squeeze(-1))
+        return PredicateScores(
+            classes, status, arguments, begins.squeeze(-1), source.squeeze(-1), links, signal.squeeze(-1)
+        )

@@ -26,27 +26,44 @@ HINT_WIDTH = 192
 SWAPPED_SHARE = 0.18
 LONGEST = 128
 # How many times each kind of text is met with some of its words swapped, besides once as it is.
-VARIANTS = {"summaries": 0.7, "articles": 5, "general": 1, "web": 14, "written": 12, "past": 0.5, "headlines": 1, "unreal": 0.5}
+VARIANTS = {
+    "summaries": 0.7,
+    "articles": 5,
+    "general": 1,
+    "web": 14,
+    "written": 12,
+    "past": 0.5,
+    "headlines": 1,
+    "unreal": 0.5,
+}
 
 
 class Lesson(NamedTuple):
     batch: Batch
-    hints: Tensor
+    hints: Tensor | None = None
     """The teacher's word vectors, by their principal components."""
-    meaning: Tensor
+    meaning: Tensor | None = None
     """The sentence encoder's vector for each sentence."""
 
 
 @torch.no_grad()
-def rewritten(teacher: Teacher, labels: Labels, summaries: Sentences, lemmas: Mapping[str, str], rng: random.Random) -> dict[str, Sentences]:
+def rewritten(
+    teacher: Teacher, labels: Labels, summaries: Sentences, lemmas: Mapping[str, str], rng: random.Random
+) -> dict[str, Sentences]:
     device = teacher.priors.device
     parsed = []
     for sentences, words in _tensors(summaries, teacher.pieces.numbers, 20_000, device, rng):
         with mixed_precision(device):
             scores = teacher.heads.words(teacher.read(words)[0], words == 0)
-        for sentence, tags, relations in zip(sentences, scores.tags.argmax(-1).tolist(), scores.relations.argmax(-1).tolist(), strict=True):
+        for sentence, tags, relations in zip(
+            sentences, scores.tags.argmax(-1).tolist(), scores.relations.argmax(-1).tolist(), strict=True
+        ):
             size = len(sentence)
-            parsed.append(Parsed(sentence, [labels.tags[at] for at in tags[:size]], [labels.relations[at] for at in relations[:size]]))
+            parsed.append(
+                Parsed(
+                    sentence, [labels.tags[at] for at in tags[:size]], [labels.relations[at] for at in relations[:size]]
+                )
+            )
     rewriter = Rewriter(parsed, lemmas, rng)
     return {
         "past": [rewriter.past(sentence) for sentence in parsed],
@@ -76,14 +93,20 @@ def _run_together(sentences: Sentences, rng: random.Random) -> Sentences:
 
 
 @torch.no_grad()
-def varied(texts: Mapping[str, Sentences], name: str, pieces: Pieces, batch_words: int, rng: random.Random) -> list[Tensor]:
+def varied(
+    texts: Mapping[str, Sentences], name: str, pieces: Pieces, batch_words: int, rng: random.Random
+) -> list[Tensor]:
     """Every sentence, and copies in which a masked language model has swapped some words (as in TinyBERT)."""
     device, numbers = pieces.table.device, pieces.numbers
     originals = list(chain(*texts.values()))
     originals += _run_together(originals, rng)
     copies = [each for kind, lines in texts.items() for each in rng.choices(lines, k=int(VARIANTS[kind] * len(lines)))]
     tokens = pieces.tokenizer.convert_ids_to_tokens(range(len(pieces.tokenizer)))
-    whole = {at: token[1:] for at, token in enumerate(tokens) if token[0] == "Ġ" and token[1:].isascii() and token[1:].isalnum()}
+    whole = {
+        at: token[1:]
+        for at, token in enumerate(tokens)
+        if token[0] == "Ġ" and token[1:].isascii() and token[1:].isalnum()
+    }
     choices, choice_numbers = torch.tensor([list(whole), [numbers[word] for word in whole.values()]], device=device)
     mask = numbers[MASK]
     batches = [words for _, words in _tensors(originals, numbers, batch_words, device, rng)]

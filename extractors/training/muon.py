@@ -1,6 +1,6 @@
 """Muon (Jordan and others, 2024): momentum, made orthogonal before it is applied.
 
-torch.optim.Muon goes matrix by matrix, and for matrices as small as ours its kernel launches outlast the rest of a step.
+torch.optim.Muon goes matrix by matrix, and with ones this small its kernel launches outlast the rest of a step.
 """
 
 from collections import defaultdict
@@ -20,7 +20,9 @@ def _orthogonal(matrices: Tensor) -> Tensor:
     result = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-7)
     for _ in range(5):
         square = result @ result.mT
-        result = torch.baddbmm(result, torch.baddbmm(square, square, square, beta=-4.775, alpha=2.0315), result, beta=3.4445)
+        result = torch.baddbmm(
+            result, torch.baddbmm(square, square, square, beta=-4.775, alpha=2.0315), result, beta=3.4445
+        )
     return result
 
 

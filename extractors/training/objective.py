@@ -8,12 +8,30 @@ from torch import Tensor
 from torch.nn import functional
 
 from sequela.extractors.training.batches import Batch
-from sequela.extractors.training.heads import PredicateScores, WordScores
+from sequela.extractors.training.heads import MASKED, PredicateScores, WordScores
 
 Scores = tuple[WordScores, PredicateScores]
 
-CHOICES = {"tags": 0.4, "relations": 0.4, "entities": 1.0, "heads": 0.5, "classes": 2.0, "status": 3.0, "arguments": 0.9, "links": 2.0}
-YES_OR_NO = {"verb": 2.0, "noun": 3.0, "signal": 1.0, "causes": 0.03, "causal": 3.0, "begins": 0.7, "source": 1.0, "link_signal": 0.7}
+CHOICES = {
+    "tags": 0.4,
+    "relations": 0.4,
+    "entities": 1.0,
+    "heads": 0.5,
+    "classes": 2.0,
+    "status": 3.0,
+    "arguments": 0.9,
+    "links": 2.0,
+}
+YES_OR_NO = {
+    "verb": 2.0,
+    "noun": 3.0,
+    "signal": 1.0,
+    "causes": 0.03,
+    "causal": 3.0,
+    "begins": 0.7,
+    "source": 1.0,
+    "link_signal": 0.7,
+}
 _FIRST_IS_NONE = ("entities", "arguments", "status", "links")
 
 
@@ -26,7 +44,11 @@ def loss(scores: Scores, batch: Batch) -> Tensor:
     """Per word of the batch, so that a task with few labels in it does not swamp the others."""
     parts = []
     for task, logits, target in _tasks(scores, batch):
-        logits, target = logits.float(), target.float()
+        logits = logits.float()
+        if task == "classes" and not target.is_floating_point():
+            # Where several classes are right, the network's own belief among them is the target: it raises their sum.
+            target = logits.detach().masked_fill(target == 0, MASKED).softmax(-1) * target
+        target = target.float()
         if task == "arguments":  # A short argument should count nearly as much as a long one.
             target = target * (1 + 2 * batch.predicate_targets.begins.clamp(min=0))[..., None]
         if task in CHOICES:

@@ -19,7 +19,7 @@ from sequela.ontology.morphology import is_verb, noun_lemma, verb_lemma
 LONGEST_SENTENCE = 128
 
 
-def prepare(data: Path, nltk_data: Path, entities: Path, work: Path) -> None:
+def prepare(data: Path, nltk_data: Path, own_labels: Path, entities: Path, work: Path) -> None:
     lexicon = Lexicon.load()
     links = PropBankLinks(data, lexicon)
     labellable = texts.labellable_texts(data)
@@ -30,7 +30,7 @@ def prepare(data: Path, nltk_data: Path, entities: Path, work: Path) -> None:
         corpora.gum(data),
         corpora.named_entities(entities),
         corpora.causal_news(data),
-        corpora.own_labels(labellable),
+        corpora.own_labels(own_labels, labellable),
     ):
         if len(example.words) <= LONGEST_SENTENCE:
             (held_out if texts.is_held_out(key) else training).append(example)
@@ -72,7 +72,9 @@ def _word_facts(words: set[str], lexicon: Lexicon, links: PropBankLinks) -> dict
             verbs = {verb_lemma(word, tag) for tag in ("VB", "VBD", "VBZ", "VBG", "VBN")}
             noun = noun_lemma(word, "NNS")
             named = [*lexicon.classes_of_noun(noun), *lexicon.classes_of_noun(word)]
-            found = {lexicon.classes[name].top for name in named}.union(*(listed.get(lemma, ()) for lemma in {*verbs, noun}))
+            found = {lexicon.classes[name].top for name in named}.union(
+                *(listed.get(lemma, ()) for lemma in {*verbs, noun})
+            )
             if found:
                 classes_of_word[word] = sorted(found)
             tag = "VBZ" if word.endswith("s") else "VBG" if word.endswith("ing") else "VBD"

@@ -11,15 +11,15 @@ from sequela.ontology.lexicon import Lexicon
 class PropBankLinks:
     def __init__(self, data: Path, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._renumbered = {top.partition("-")[0]: top for top in sorted({each.top for each in lexicon.classes.values()})}
+        self._renumbered = {
+            top.partition("-")[0]: top for top in sorted({each.top for each in lexicon.classes.values()})
+        }
         self.classes_of_roleset: dict[str, list[str]] = {}
         self.classes_of_lemma: dict[str, set[str]] = defaultdict(set)
         self._roles: dict[str, set[tuple[str, str, str]]] = {}
         for roleset in json_lines(data / "roles/propbank-frames/rolesets.jsonl.gz"):
             roles = {
-                (top, f"ARG{role['n']}", name)
-                for role in roleset["roles"]
-                for top, name in self._linked(role["links"])
+                (top, f"ARG{role['n']}", name) for role in roleset["roles"] for top, name in self._linked(role["links"])
             }
             classes = {top for top, _, _ in roles} | {top for top, _ in self._linked(roleset["lexlinks"])}
             self._roles[roleset["id"]] = roles
@@ -36,7 +36,7 @@ class PropBankLinks:
                     yield top, detail
 
     def usual_roles(self, uses: Counter[str]) -> dict[str, dict[str, str]]:
-        """For each class and PropBank label, the class's role that wins a vote of rolesets, weighted by their `uses`."""
+        """For each class and PropBank label, the role that wins a vote of rolesets, weighted by their `uses`."""
         spellings = {
             (each.top, role.lower().replace("-", "_")): role
             for each in self._lexicon.classes.values()

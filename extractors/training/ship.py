@@ -24,7 +24,9 @@ def ship(work: Path, folder: Path) -> None:
     student.load_state_dict(torch.load(work / WEIGHTS))
     sentences = [example.words for example in examples.read_examples(work / examples.TRAINING)]
     random.Random(0).shuffle(sentences)
-    groups = ([words for words in sentences if len(words) == length][:CALIBRATION_SENTENCES] for length in CALIBRATION_LENGTHS)
+    groups = (
+        [words for words in sentences if len(words) == length][:CALIBRATION_SENTENCES] for length in CALIBRATION_LENGTHS
+    )
     calibration = [torch.tensor([list(map(features, words)) for words in group]) for group in groups if group]
     folder.mkdir(parents=True, exist_ok=True)
     export(student, calibration, folder / files.NETWORK)

@@ -16,12 +16,12 @@ OPENING_WORDS = 4  # A capital means less on the first word, so the first few po
 
 
 class Student(nn.Module):
-    def __init__(self, labels: Labels, feature_rows: int) -> None:
+    def __init__(self, labels: Labels, feature_rows: int, dropout: float = 0.0) -> None:
         super().__init__()
         self.features: nn.Module = nn.Embedding(feature_rows, WIDTH, padding_idx=0)
         self.opening = nn.Embedding(OPENING_WORDS, WIDTH)
-        self.blocks = nn.ModuleList(Block(WIDTH, ATTENTION_HEADS) for _ in range(LAYERS))
-        self.heads = Heads(labels, WIDTH, PAIR_WIDTH, PAIR_HEADS)
+        self.blocks = nn.ModuleList(Block(WIDTH, ATTENTION_HEADS, dropout) for _ in range(LAYERS))
+        self.heads = Heads(labels, WIDTH, PAIR_WIDTH, PAIR_HEADS, dropout)
         self.meaning = nn.Linear(WIDTH, MEANING_WIDTH)
         nn.init.zeros_(self.opening.weight)
 
@@ -35,6 +35,8 @@ class Student(nn.Module):
 
     def sentence_meaning(self, vectors: Tensor, padding: Tensor | None) -> Tensor:
         """A vector whose cosine with another's says how alike two sentences are."""
-        pooled = vectors.mean(1) if padding is None else (vectors * ~padding[..., None]).sum(1) / (~padding).sum(1, True)
+        pooled = (
+            vectors.mean(1) if padding is None else (vectors * ~padding[..., None]).sum(1) / (~padding).sum(1, True)
+        )
         meaning: Tensor = self.meaning(pooled)
         return meaning

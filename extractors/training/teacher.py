@@ -6,20 +6,18 @@ from collections.abc import Mapping, Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer, get_linear_schedule_with_warmup
 
 from sequela.extractors.tagger.features import plain
 from sequela.extractors.tagger.labels import Labels
 from sequela.extractors.training.batches import Batch, WordNumbers, in_epochs
-from sequela.extractors.training.heads import MASKED, Heads
+from sequela.extractors.training.heads import Heads
 from sequela.extractors.training.objective import Scores, loss
 
 log = logging.getLogger(__name__)
 
 PIECES_PER_WORD = 4
 UNLISTED_CLASS = -6.0
-ENCODER_RATE = 6e-5
 HEADS_RATE = 6e-4
 MASK = "<mask>"
 
@@ -38,7 +36,9 @@ class Pieces:
 
     def _catch_up(self) -> None:
         words = [word if word == MASK else " " + plain(word) for word in list(self.numbers)[len(self.table) :]]
-        pieces = [ids or [self.tokenizer.unk_token_id] for ids in self.tokenizer(words, add_special_tokens=False)["input_ids"]]
+        pieces = [
+            ids or [self.tokenizer.unk_token_id] for ids in self.tokenizer(words, add_special_tokens=False)["input_ids"]
+        ]
         rows = [(ids + [-1] * PIECES_PER_WORD)[:PIECES_PER_WORD] for ids in pieces]
         self.table = torch.cat([self.table, torch.tensor(rows, device=self.table.device)])
 
@@ -96,19 +96,16 @@ class Teacher(nn.Module):
         return self.heads.words(vectors, padding), found._replace(classes=found.classes + prior)
 
 
-def train_teacher(teacher: Teacher, batches: Sequence[Batch], steps: int, rng: random.Random) -> None:
+def train_teacher(teacher: Teacher, batches: Sequence[Batch], steps: int, rate: float, rng: random.Random) -> None:
     device = batches[0].words.device
-    groups = [{"params": teacher.encoder.parameters(), "lr": ENCODER_RATE}, {"params": teacher.heads.parameters()}]
+    groups = [{"params": teacher.encoder.parameters(), "lr": rate}, {"params": teacher.heads.parameters()}]
     optimizer = torch.optim.AdamW(groups, HEADS_RATE, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     schedule = get_linear_schedule_with_warmup(optimizer, steps // 20, steps)
     teacher.train()
     for step, batch in enumerate(in_epochs(batches, steps, rng)):
         with mixed_precision(device):
             scores = teacher(batch)
-        # Where several classes are right, the teacher's own belief among them is the target: that maximises their sum.
-        allowed = batch.predicate_targets.classes
-        belief = functional.softmax(scores[1].classes.detach().float().masked_fill(allowed == 0, MASKED), -1) * allowed
-        error = loss(scores, batch._replace(predicate_targets=batch.predicate_targets._replace(classes=belief)))
+        error = loss(scores, batch)
         error.backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(teacher.parameters(), 1.0)
         optimizer.step()

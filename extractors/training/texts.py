@@ -49,7 +49,9 @@ def split(text: str) -> Iterator[list[str]]:
 
 def labellable_texts(data: Path) -> dict[str, dict[str, str]]:
     """The corpora that our own labels point into: each one's texts by record id."""
-    years = [path for path in sorted(data.glob("news/wikipedia-current-events/*.jsonl.gz")) if _year(path) <= LAST_NEWS_YEAR]
+    years = [
+        path for path in sorted(data.glob("news/wikipedia-current-events/*.jsonl.gz")) if _year(path) <= LAST_NEWS_YEAR
+    ]
     return {
         "current-events": {row["id"]: row["text"] for path in years for row in json_lines(path)},
         "qanom": {row["qasrl_id"]: row["sentence"] for row in csv_rows(data / "roles/qanom/annot.train.csv.gz")},

@@ -1,0 +1,43 @@
+# Training the tagger. docs/tagger.md lists what DATA must hold.
+
+WORK ?= build/training
+MODEL ?= extractors/tagger/model
+# PyTorch stays out of .venv: spaCy imports it if it is there, which adds seconds to every command.
+TRAIN_VENV ?= $(VENV)/train
+TORCH ?= torch
+NLTK_DATA ?= $(VENV)/nltk/lib/nltk_data
+ENTITY_MODEL ?= $(VENV)/entity-model/en_core_web_trf/en_core_web_trf-3.8.0
+TRAINING := $(TRAIN_VENV)/bin/python -m sequela.extractors.training
+FROM_CONDA := micromamba create --yes --quiet --no-deps --channel conda-forge --prefix
+
+.PHONY: train train-setup test-training ontology
+
+$(TRAIN_VENV)/.installed: pyproject.toml | $(BIN)/python
+	$(PYTHON) -m venv $(TRAIN_VENV)
+	$(TRAIN_VENV)/bin/python -m pip install -qq --disable-pip-version-check '$(TORCH)'
+	$(TRAIN_VENV)/bin/python -m pip install -qq --disable-pip-version-check $(EDITABLE) '.[dev,train]'
+	@touch $@
+
+# Both environments read one tree of links, which `setup` keeps fresh.
+train-setup: $(TRAIN_VENV)/.installed setup
+
+$(VENV)/nltk/lib/nltk_data:
+	$(FROM_CONDA) $(abspath $(VENV)/nltk) nltk_data
+
+$(VENV)/entity-model/en_core_web_trf/en_core_web_trf-3.8.0:
+	$(FROM_CONDA) $(abspath $(VENV)/entity-model) spacy-model-en_core_web_trf=3.8.0
+
+train: train-setup | $(NLTK_DATA) $(ENTITY_MODEL) ## Train the tagger and replace the shipped one: make train DATA=FOLDER
+	@test -n "$(DATA)" || (echo "Name the folder of public corpora: make train DATA=FOLDER"; false)
+	$(TRAINING) entities $(DATA) $(ENTITY_MODEL) $(WORK)/entities.jsonl $(ENTITY_OPTIONS)
+	$(TRAINING) prepare $(DATA) $(NLTK_DATA) extractors/training/labels $(WORK)/entities.jsonl $(WORK)
+	$(TRAINING) fit $(WORK) $(FIT_OPTIONS)
+	$(TRAINING) ship $(WORK) $(MODEL)
+
+test-training: train-setup ## Test training and export on a tiny model, and check their types against PyTorch's
+	$(TRAIN_VENV)/bin/python -m pytest -q tests/training
+	$(TRAIN_VENV)/bin/mypy --cache-dir $(TRAIN_VENV)/mypy-cache --config-file extractors/training/mypy.ini
+
+ontology: setup | $(NLTK_DATA) ## Compile VerbNet and WordNet's word tables again
+	$(BIN)/python -m sequela.ontology.compiler verbnet $(NLTK_DATA)/corpora/verbnet3 ontology
+	$(BIN)/python -m sequela.ontology.compiler english $(NLTK_DATA)/corpora/wordnet ontology
