@@ -76,3 +76,8 @@ def test_the_shell_examples_run(folder):
 def test_the_python_examples_run(folder):
     printed = subprocess.check_output([sys.executable, "-c", "".join(examples("python", "python"))], cwd=folder)
     assert b"Gandhi" in printed and b"removed=True" in printed
+
+
+def test_the_spacy_example_runs():
+    printed = subprocess.check_output([sys.executable, "-c", *examples("tagger", "python")])
+    assert b"arrest ['Police', 'two men'" in printed

@@ -11,6 +11,8 @@ POSSESSIVES = frozenset({"'s", "’s", "'", "’"})
 _EDGE_MARKS = frozenset({",", ".", ":", ";", "-", "--", "–", "—", "!", "?", "/", "...", "…"})
 _PAIRED_MARKS = {'"': '"', "'": "'", "“": "”", "‘": "’", "(": ")", "[": "]", "``": "''"}
 _CLOSING_MARKS = {closing: opening for opening, closing in _PAIRED_MARKS.items()}
+_BEFORE_NOUN = frozenset({"det", "amod", "compound", "nummod"})
+_REACH = 4
 _MINOR_RELATIONS = frozenset({"punct", "case", "mark", "cc", "det", "aux", "aux:pass", "cop"})
 
 
@@ -65,7 +67,15 @@ class Passage:
         return start, end
 
     def whole(self, start: int, end: int, trigger: int) -> tuple[int, int]:
-        """The range grown so that it cuts no name in two, unless the trigger is part of that name."""
+        """The range grown, short of the trigger, so that it cuts no name in two and parts no noun from its modifier."""
+        while self.relations[end - 1] in _BEFORE_NOUN and end <= (noun := self.heads[end - 1]) < end + _REACH:
+            if end <= trigger <= noun:
+                break
+            end = noun + 1
+        while start and self.relations[start - 1] in _BEFORE_NOUN and start <= self.heads[start - 1] < end:
+            if trigger == start - 1:
+                break
+            start -= 1
         if (name := self.entity_at.get(start)) and name[2].label not in AMOUNTS and not name[0] <= trigger < name[1]:
             start = name[0]
         if (name := self.entity_at.get(end - 1)) and name[2].label not in AMOUNTS and not name[0] <= trigger < name[1]:

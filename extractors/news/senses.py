@@ -10,6 +10,8 @@ from sequela.extractors.tagger.decoding import Array
 from sequela.extractors.tagger.labels import Labels
 from sequela.ontology.lexicon import Lexicon
 
+FIRST_CLASS_ODDS = 3.0
+"""The ontology lists a word's usual news class first. Another must be this much likelier to win."""
 NEAR_ENOUGH = 0.6
 """For a word that no class lists, the tagger's own guess is taken from this probability up, before WordNet's."""
 
@@ -50,10 +52,10 @@ class Senses:
         """The lemma, of its phrasal and plain forms, and the top-level class that fit the tagger's reading best."""
         choices, is_listed = self._choices(lemmas, nominal)
         best, belief = None, -1.0
-        for choice in choices:
+        for rank, choice in enumerate(choices):
             if choice.column is None:
                 return choice.lemma, choice.top
-            if (probability := probabilities.item(choice.column)) > belief:
+            if (probability := probabilities.item(choice.column) * (1 if rank else FIRST_CLASS_ODDS)) > belief:
                 best, belief = choice, probability
         if not is_listed:
             column = int(probabilities.argmax())

@@ -1,7 +1,9 @@
 """The steps of `make train`. Each imports only what it needs, so that `fit` can run on a machine without spaCy."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -46,6 +48,7 @@ def prepare(data: Path, nltk_data: Path, own_labels: Path, entities: Path, work:
 @main.command()
 @click.argument("work", type=FOLDER)
 @click.option("--start", type=FOLDER, help="A model folder with the same labels, to go on from its weights.")
+@click.option("--distil", is_flag=True, help="Train a large teacher first, and learn from it. Needs a GPU.")
 @click.option("--teacher", help="A RoBERTa model's name or folder.")
 @click.option("--sentence-encoder", help="An uncased BERT sentence encoder's name or folder.")
 @click.option("--teacher-steps", type=int)
@@ -55,12 +58,14 @@ def prepare(data: Path, nltk_data: Path, own_labels: Path, entities: Path, work:
 @click.option("--student-batch-words", type=int)
 @click.option("--text-share", type=float, help="How much of the unlabelled text to use, from 0 to 1.")
 @click.option("--seed", type=int)
-def fit(work: Path, start: Path | None, **settings: object) -> None:
-    """Train the teacher, and then the student."""
+def fit(work: Path, start: Path | None, distil: bool, **settings: Any) -> None:
+    """Train the network."""
     from sequela.extractors.training.export import dequantized
-    from sequela.extractors.training.fit import Recipe, fit
+    from sequela.extractors.training.fit import DISTILLING, Recipe, fit
 
-    recipe = Recipe(**{name: value for name, value in settings.items() if value is not None})  # type: ignore[arg-type]
+    recipe = replace(
+        DISTILLING if distil else Recipe(), **{name: value for name, value in settings.items() if value is not None}
+    )
     fit(work, recipe, dequantized(start) if start else None)
 
 

@@ -55,7 +55,9 @@ def web_treebank(data: Path, links: PropBankLinks) -> Keyed:
             if row["xpos"][word].startswith("VB"):
                 verbs[word] = True
             arguments = [
-                (_argument_label(label), *span) for label, *span in prop["args"] if label not in _DROPPED_LABELS
+                (_argument_label(label), start, end)
+                for label, start, end in prop["args"]
+                if label not in _DROPPED_LABELS
             ]
             predicates.append(Predicate(word, arguments, links.classes_of_roleset.get(prop["roleset"]) or None))
         yield (

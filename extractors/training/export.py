@@ -41,9 +41,9 @@ class Answers(nn.Module):
         # The first word is always scored, since ONNX Runtime's kernels refuse an empty batch.
         first = torch.arange(features.shape[0])[:, None] + torch.arange(features.shape[1]) == 0
         sentence, word = ((torch.maximum(words.verb, words.noun) > CANDIDATE_LOGIT) | first).nonzero().unbind(1)
-        torch._check(sentence.shape[0] > 0)
+        torch._check(sentence.shape[0] > 0)  # type: ignore[no-untyped-call]
         found = self.student.heads.predicates(vectors, None, sentence, word)
-        none, labels = found.arguments.softmax(-1).split([1, found.arguments.shape[-1] - 1], -1)
+        none, labels = found.arguments.softmax(-1).split_with_sizes([1, found.arguments.shape[-1] - 1], -1)
         return (
             *(scores.argmax(-1) for scores in (words.tags, words.relations, words.entities, words.heads)),
             *(words.signal, words.causes, words.causal, self.student.sentence_meaning(vectors, None)),
@@ -147,7 +147,7 @@ def export(student: Student, calibration: Iterable[Tensor], path: Path) -> None:
         *proto.graph.output,
         *proto.graph.value_info,
     ):
-        del item.metadata_props[:]
+        del item.metadata_props[:]  # type: ignore[attr-defined]
     onnx.save(proto, path)
 
 

@@ -1,4 +1,4 @@
-"""From the prepared work folder to the student's weights. This step needs torch and transformers, and likes a GPU."""
+"""From the prepared work folder to the student's weights. This step needs torch and transformers, but not spaCy."""
 
 import logging
 import random
@@ -27,19 +27,25 @@ REPEATS = {"ewt": 4, "events": 3, "written": 4, "gum": 2, "causes": 1, "classes"
 
 @dataclass(frozen=True)
 class Recipe:
+    """By default the student learns from the labels alone, which two cores can manage."""
+
     teacher: str = "FacebookAI/roberta-base"
     sentence_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    teacher_steps: int = 2_000
+    teacher_steps: int = 0
     teacher_rate: float = 6e-5
-    labelled_batch_words: int = 4_000
-    student_steps: int = 24_000
+    labelled_batch_words: int = 2_400
+    student_steps: int = 8_200
     student_batch_words: int = 24_000
+    """Of text that the teacher has labelled."""
     text_share: float = 1.0
     """Of the unlabelled text. The teacher's answers on all of it take about 35 GB."""
-    dropout: float = 0.0
-    forgetting: float = 0.01
+    dropout: float = 0.1
+    forgetting: float = 0.06
     """The share of words whose pieces are hidden from the student."""
     seed: int = 0
+
+
+DISTILLING = Recipe(teacher_steps=2_000, labelled_batch_words=4_000, student_steps=24_000, dropout=0, forgetting=0.01)
 
 
 class Course:
@@ -103,7 +109,9 @@ class Course:
     def teach(self, taught: list[lessons.Lesson], start: Student | None) -> None:
         """Write the student's weights at each checkpoint."""
         rows = AutoTokenizer.from_pretrained(self.recipe.sentence_encoder).get_vocab()
-        (self.work / files.PIECES).write_text("".join(f"{piece}\n" for piece in sorted(rows, key=rows.get)), "utf-8")
+        (self.work / files.PIECES).write_text(
+            "".join(f"{piece}\n" for piece in sorted(rows, key=rows.__getitem__)), "utf-8"
+        )
         features = WordFeatures(self.work / files.PIECES)
         student = Student(self.labels, features.rows, self.recipe.dropout)
         if start is not None:

@@ -68,7 +68,7 @@ def rewritten(
     return {
         "past": [rewriter.past(sentence) for sentence in parsed],
         "headlines": [rewriter.headline(sentence) for sentence in parsed],
-        "unreal": [words for sentence in parsed if (words := rewriter.unreal(sentence))],
+        "unreal": list(filter(None, map(rewriter.unreal, parsed))),
     }
 
 
@@ -101,7 +101,7 @@ def varied(
     originals = list(chain(*texts.values()))
     originals += _run_together(originals, rng)
     copies = [each for kind, lines in texts.items() for each in rng.choices(lines, k=int(VARIANTS[kind] * len(lines)))]
-    tokens = pieces.tokenizer.convert_ids_to_tokens(range(len(pieces.tokenizer)))
+    tokens = pieces.tokenizer.convert_ids_to_tokens(list(range(len(pieces.tokenizer))))
     whole = {
         at: token[1:]
         for at, token in enumerate(tokens)

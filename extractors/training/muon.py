@@ -17,7 +17,7 @@ def _orthogonal(matrices: Tensor) -> Tensor:
     """Five Newton-Schulz steps, which bring every singular value near 1."""
     if matrices.shape[1] > matrices.shape[2]:
         return _orthogonal(matrices.mT).mT
-    result = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-7)
+    result: Tensor = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-7)
     for _ in range(5):
         square = result @ result.mT
         result = torch.baddbmm(

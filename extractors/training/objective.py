@@ -36,8 +36,8 @@ _FIRST_IS_NONE = ("entities", "arguments", "status", "links")
 
 
 def _tasks(scores: Scores, batch: Batch) -> Iterator[tuple[str, Tensor, Tensor]]:
-    for logits, targets in zip(scores, (batch.word_targets, batch.predicate_targets), strict=True):
-        yield from zip(logits._fields, logits, targets, strict=True)
+    yield from zip(WordScores._fields, scores[0], batch.word_targets, strict=True)
+    yield from zip(PredicateScores._fields, scores[1], batch.predicate_targets, strict=True)
 
 
 def loss(scores: Scores, batch: Batch) -> Tensor:

@@ -100,7 +100,7 @@ def train_teacher(teacher: Teacher, batches: Sequence[Batch], steps: int, rate: 
     device = batches[0].words.device
     groups = [{"params": teacher.encoder.parameters(), "lr": rate}, {"params": teacher.heads.parameters()}]
     optimizer = torch.optim.AdamW(groups, HEADS_RATE, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    schedule = get_linear_schedule_with_warmup(optimizer, steps // 20, steps)
+    schedule = get_linear_schedule_with_warmup(optimizer, steps // 20, steps)  # type: ignore[no-untyped-call]
     teacher.train()
     for step, batch in enumerate(in_epochs(batches, steps, rng)):
         with mixed_precision(device):

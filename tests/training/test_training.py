@@ -52,7 +52,8 @@ def tiny_encoders(folder, sentences):
     return str(folder / "teacher"), str(folder / "encoder")
 
 
-def test_a_student_learns_what_its_teacher_was_taught(tmp_path, written):
+@pytest.mark.parametrize("teacher_steps", [0, 250])
+def test_the_student_learns_its_labels_directly_or_through_a_teacher(tmp_path, written, teacher_steps):
     taught = [example for example in written if 6 <= len(example.words) <= 8][:16]
     sentences = [" ".join(example.words) for example in taught]
     examples.write_examples(tmp_path / examples.TRAINING, taught)
@@ -61,12 +62,8 @@ def test_a_student_learns_what_its_teacher_was_taught(tmp_path, written):
     examples.write_json(tmp_path / examples.WORD_FACTS, {"lemmas": {}, "classes": {"kills": ["murder-42.1"]}})
     SHIPPED_LABELS.write(tmp_path / files.LABELS)
     teacher, encoder = tiny_encoders(tmp_path, sentences)
-    fit(
-        tmp_path,
-        Recipe(
-            teacher, encoder, teacher_steps=250, teacher_rate=2e-3, labelled_batch_words=128, student_steps=200, student_batch_words=128
-        ),
-    )
+    sizes = {"labelled_batch_words": 128, "student_batch_words": 128, "student_steps": 200}
+    fit(tmp_path, Recipe(teacher, encoder, teacher_steps, teacher_rate=2e-3, dropout=0, forgetting=0, **sizes))
     ship(tmp_path, tmp_path / "model")
 
     found = NewsExtractor(model=tmp_path / "model").extract(
