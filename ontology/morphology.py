@@ -25,6 +25,7 @@ _UNCHANGING = {
 _PREFIX = re.compile(r".+-(?=.)|(?:re|un|co|de|out|over|under|mis|pre)(?=...)")
 _SHORT_SYLLABLE = re.compile(r"(?:qu|[^aeiou])*[aeiou][^aeiouwxy]")
 _DROPPED_E = re.compile(r"(?:[cuvz]|[^gn]g|[^aeioulrw]l|[^s]s|[^aeo]at|[^aeiou][aiou][bdk]|[^aeiou][iu]r|[^aeiou]in)$")
+_PAST_ENDING = re.compile(r"...[^e]ed$")
 _SIBILANT_ES = re.compile(r"(?:ss|sh|ch|x|zz)es$")
 
 
@@ -53,7 +54,7 @@ def verb_lemma(word: str, tag: str) -> str:
         return word
     if (prefix := _PREFIX.match(word)) and (known := _known_verb(word[prefix.end() :])):
         return prefix[0] + known
-    return word if tag in ("VB", "VBP") else _guessed_verb(word)
+    return word if tag in ("VB", "VBP") and not _PAST_ENDING.search(word) else _guessed_verb(word)
 
 
 def _known_verb(word: str) -> str | None:

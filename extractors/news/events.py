@@ -5,13 +5,14 @@ from bisect import bisect_right
 from sequela.extractors.news.fillers import Filler, fillers_of
 from sequela.extractors.news.passage import Passage
 from sequela.extractors.news.senses import Senses, slot_of
+from sequela.extractors.news.status import status_of
 from sequela.extractors.records import Argument, Event, Span, Status
 from sequela.extractors.tagger.labels import Labels
 from sequela.extractors.tagger.network import Phrase, Predicate, Tagged
 from sequela.ontology.lexicon import Lexicon
 from sequela.ontology.morphology import noun_lemma, verb_lemma
 
-ARGUMENT_THRESHOLD = 0.45
+ARGUMENT_THRESHOLD = 0.62
 
 # Relative pronouns, second halves, discourse markers and the parts of a light verb fill no role of their own.
 _NOT_FILLERS = frozenset({"R", "C", "ARGM-DIS", "ARGM-LVB"})
@@ -39,7 +40,7 @@ class EventBuilder:
                     analysed[key] = fillers_of(passage, key[0], key[1], split=key[2])
                 fillers += [(label, filler) for filler in analysed[key] if (label, filler) not in fillers]
             sentence = tagged.sentences[bisect_right(sentence_starts, predicate.word) - 1]
-            events.append(self._event(passage, predicate, lemma, fillers, passage.span(*sentence)))
+            events.append(self._event(passage, predicate, lemma, fillers, sentence))
         return tuple(events)
 
     def _triggers(self, passage: Passage, predicates: list[Predicate]) -> list[tuple[Predicate, str]]:
@@ -72,10 +73,15 @@ class EventBuilder:
         return list(found.values())
 
     def _event(
-        self, passage: Passage, predicate: Predicate, lemma: str, fillers: list[tuple[str, Filler]], sentence: Span
+        self,
+        passage: Passage,
+        predicate: Predicate,
+        lemma: str,
+        fillers: list[tuple[str, Filler]],
+        sentence: tuple[int, int],
     ) -> Event:
         word, nominal = predicate.word, predicate.nominal
-        lemmas = (lemma,) if nominal else (*_phrasal_forms(passage, word, lemma), lemma)
+        lemmas = (lemma,) if nominal else self._verb_forms(passage, word, lemma)
         listed_as, verb_class = self._senses.choose(lemmas, predicate.classes, nominal=nominal)
         has_actor = any(label == "ARG0" for label, _ in fillers)
         arguments = []
@@ -87,19 +93,31 @@ class EventBuilder:
                 Argument(span, head, core, concept, label, role, slot, attributes, quantity, entity, inner)
             )
         context = _context(passage, word, fillers)
-        sureness = max(predicate.statuses)
+        beliefs = dict(zip(self._statuses, predicate.statuses, strict=True))
+        status = status_of(passage, sentence, fillers, beliefs)
         return Event(
             trigger=passage.triggers[word],
-            sentence=sentence,
+            sentence=passage.span(*sentence),
             action=(self._lexicon.verb_of_noun(lemma) or lemma).partition("_")[0] if nominal else lemma,
             nominal=nominal,
             verb_class=verb_class,
             event_type=self._lexicon.event_type(listed_as, nominal=nominal, verb_class=verb_class, context=context),
-            status=self._statuses[predicate.statuses.index(sureness)],
+            status=status,
             according_to=_source(passage, predicate),
-            confidence=round(predicate.confidence * sureness, 2),
+            confidence=round(predicate.confidence * beliefs[status], 2),
             arguments=tuple(arguments),
         )
+
+    def _verb_forms(self, passage: Passage, word: int, lemma: str) -> tuple[str, ...]:
+        """The listed phrasal verb whose particle it has; else the verb with the preposition behind it, and alone."""
+        for child in passage.children[word]:
+            if passage.relations[child] == "compound:prt":
+                phrasal = f"{lemma}_{passage.words[child]}"
+                if self._lexicon.classes_of_verb(phrasal):
+                    return (phrasal,)
+        if word + 1 < len(passage.words) and passage.tags[word + 1] in ("IN", "RB", "RP"):
+            return f"{lemma}_{passage.words[word + 1]}", lemma
+        return (lemma,)
 
 
 def _verb_tag(text: str) -> str:
@@ -116,13 +134,6 @@ def _chosen(phrases: list[Phrase]) -> list[Phrase]:
             if key not in best or phrase.confidence > best[key].confidence:
                 best[key] = phrase
     return sorted(best.values(), key=lambda phrase: phrase.start)
-
-
-def _phrasal_forms(passage: Passage, word: int, lemma: str) -> list[str]:
-    particles = [child for child in passage.children[word] if passage.relations[child] == "compound:prt"]
-    if not particles and word + 1 < len(passage.words) and passage.tags[word + 1] in ("IN", "RB", "RP"):
-        particles = [word + 1]
-    return [f"{lemma}_{passage.words[particle]}" for particle in particles]
 
 
 def _context(passage: Passage, word: int, fillers: list[tuple[str, Filler]]) -> set[str]:

@@ -197,9 +197,11 @@ def _quantity(passage: Passage, start: int, head: int, core: int) -> Quantity | 
         return None if passage.entity_at.get(head, (0, 0, None))[1] > head + 1 else _amount(passage, start, head)
     for word in range(core - 1, start - 1, -1):
         counts = passage.relations[word] == "nummod" or words[word] in quantities.VAGUE_WORDS
-        if counts and core <= passage.heads[word] <= head and words[word + 1] != "-":
+        if counts and words[word + 1] != "-" and (word == core - 1 or core <= passage.heads[word] <= head):
             name = passage.entity_at.get(word)
-            return _amount(passage, start, word) if name is None or name[2].label == "CARDINAL" else None
+            is_lone_count = len(words[word]) < 4 and passage.tags[head] == "NNS" and word == core - 1
+            is_count = name is None or name[2].label == "CARDINAL" or (is_lone_count and name[1] - name[0] == 1)
+            return _amount(passage, start, word) if is_count else None
     return None
 
 

@@ -21,7 +21,8 @@ WINDOW = 120
 MARGIN = 30
 """In a longer sentence, each word is answered by a window that has at least this many words on either side of it."""
 WORDS_PER_RUN = 512  # Small enough for a layer's output to stay in the processor's cache.
-EVENT_THRESHOLD = 0.5
+VERB_THRESHOLD = 0.3
+NOUN_THRESHOLD = 0.6
 INSIDE_THRESHOLD = 0.5
 
 
@@ -133,7 +134,9 @@ class Tagger:
     def _predicates(self, answers: dict[str, Array], windows: list[_Window], own: Array) -> list[tuple[int, Predicate]]:
         sentence, word = answers["sentence"], answers["word"]
         confidence = np.maximum(answers["verb"], answers["noun"])
-        kept = np.flatnonzero((confidence > EVENT_THRESHOLD) & own[sentence, word])
+        kept = np.flatnonzero(
+            ((answers["verb"] > VERB_THRESHOLD) | (answers["noun"] > NOUN_THRESHOLD)) & own[sentence, word]
+        )
         if not len(kept):
             return []
         homes = [windows[at] for at in sentence[kept].tolist()]

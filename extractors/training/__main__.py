@@ -50,7 +50,7 @@ def prepare(data: Path, nltk_data: Path, own_labels: Path, entities: Path, work:
 @click.option("--start", type=FOLDER, help="A model folder with the same labels, to go on from its weights.")
 @click.option("--distil", is_flag=True, help="Train a large teacher first, and learn from it. Needs a GPU.")
 @click.option("--teacher", help="A RoBERTa model's name or folder.")
-@click.option("--sentence-encoder", help="An uncased BERT sentence encoder's name or folder.")
+@click.option("--word-pieces", help="An uncased BERT model's name or folder.")
 @click.option("--teacher-steps", type=int)
 @click.option("--teacher-rate", type=float)
 @click.option("--labelled-batch-words", type=int)

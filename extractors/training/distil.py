@@ -20,7 +20,6 @@ log = logging.getLogger(__name__)
 
 RATE = 2.5e-3
 HINT_WEIGHT = 1.5
-MEANING_WEIGHT = 0.3
 CHECKPOINTS = 8
 
 _SMALL_WORDS = {"a", "an", "the", "and", "or", "but", "of", "in", "on", "at", "to", "for", "by", "as", "with", "from"}
@@ -116,12 +115,10 @@ def distil(
         with mixed_precision(device):
             vectors = student(reader.noisy(batch.words), padding)
             error = loss(scores(student, vectors, batch), batch)
-            if lesson.hints is not None and lesson.meaning is not None:
+            if lesson.hints is not None:
                 missed = ((hint(vectors).float() - lesson.hints).square().mean(-1) * ~padding).mean()
-                meaning = student.sentence_meaning(vectors, padding).float()
-                alike = functional.cosine_similarity(meaning, lesson.meaning.float()).mean()
                 # The teacher's vectors speed up early learning; later the weights are better spent on its answers.
-                error = error + HINT_WEIGHT * (1 - 0.8 * done) * missed + MEANING_WEIGHT * (1 - alike)
+                error = error + HINT_WEIGHT * (1 - 0.8 * done) * missed
         error.backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(parameters, 1.0)
         muon.step(rate)

@@ -22,7 +22,7 @@ CANDIDATE_LOGIT = -1.0  # Words above it get their arguments scored; the caller 
 WEIGHT_LEVELS = 63  # Without VNNI, x86 adds pairs of products in 16 bits, which full 8-bit weights would overflow.
 CLIPPED_SHARE = 2e-5
 OUTPUTS = (
-    *("tags", "relations", "entities", "heads", "signal", "causes", "causal", "meaning"),
+    *("tags", "relations", "entities", "heads", "signal", "causes", "causal"),
     *("sentence", "word", "verb", "noun", "classes", "status"),
     *("argument", "likelihood", "inside", "begins", "source", "links", "link_signal"),
 )
@@ -46,7 +46,7 @@ class Answers(nn.Module):
         none, labels = found.arguments.softmax(-1).split_with_sizes([1, found.arguments.shape[-1] - 1], -1)
         return (
             *(scores.argmax(-1) for scores in (words.tags, words.relations, words.entities, words.heads)),
-            *(words.signal, words.causes, words.causal, self.student.sentence_meaning(vectors, None)),
+            *(words.signal, words.causes, words.causal),
             *(sentence, word, words.verb[sentence, word].sigmoid(), words.noun[sentence, word].sigmoid()),
             *(found.classes.softmax(-1), found.status.softmax(-1)),
             *(labels.argmax(-1) + 1, labels.amax(-1), 1 - none.squeeze(-1), found.begins > 0, found.source.sigmoid()),

@@ -30,7 +30,8 @@ class Recipe:
     """By default the student learns from the labels alone, which two cores can manage."""
 
     teacher: str = "FacebookAI/roberta-base"
-    sentence_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    word_pieces: str = "sentence-transformers/all-MiniLM-L6-v2"
+    """An uncased BERT model, whose pieces and their vectors the student starts from."""
     teacher_steps: int = 0
     teacher_rate: float = 6e-5
     labelled_batch_words: int = 2_400
@@ -100,7 +101,7 @@ class Course:
         log.info("sentences: %s", {kind: len(lines) for kind, lines in texts.items()})
         batches = lessons.varied(texts, recipe.teacher, teacher.pieces, recipe.student_batch_words, rng)
         log.info("%d words to label", sum(words.numel() for words in batches))
-        return list(lessons.taught(teacher, batches, recipe.sentence_encoder, rng))
+        return list(lessons.taught(teacher, batches, rng))
 
     def timetable(self, taught: list[lessons.Lesson]) -> Iterator[tuple[float, lessons.Lesson]]:
         steps = self.recipe.student_steps
@@ -108,7 +109,7 @@ class Course:
 
     def teach(self, taught: list[lessons.Lesson], start: Student | None) -> None:
         """Write the student's weights at each checkpoint."""
-        rows = AutoTokenizer.from_pretrained(self.recipe.sentence_encoder).get_vocab()
+        rows = AutoTokenizer.from_pretrained(self.recipe.word_pieces).get_vocab()
         (self.work / files.PIECES).write_text(
             "".join(f"{piece}\n" for piece in sorted(rows, key=rows.__getitem__)), "utf-8"
         )
@@ -117,7 +118,7 @@ class Course:
         if start is not None:
             student.load_state_dict(start.state_dict())
         else:
-            pretrained = AutoModel.from_pretrained(self.recipe.sentence_encoder).get_input_embeddings().weight
+            pretrained = AutoModel.from_pretrained(self.recipe.word_pieces).get_input_embeddings().weight
             distil.start_from(student, pretrained.detach())
         reader = distil.Reader(features, self.numbers, self.device, self.recipe.forgetting)
 

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn import functional
-from transformers import AutoModel, AutoModelForMaskedLM
+from transformers import AutoModelForMaskedLM
 
 from sequela.extractors.tagger.labels import Labels
 from sequela.extractors.training.batches import UNLABELLED, Batch, WordNumbers, by_length
@@ -42,8 +41,6 @@ class Lesson(NamedTuple):
     batch: Batch
     hints: Tensor | None = None
     """The teacher's word vectors, by their principal components."""
-    meaning: Tensor | None = None
-    """The sentence encoder's vector for each sentence."""
 
 
 @torch.no_grad()
@@ -125,10 +122,8 @@ def varied(
 
 
 @torch.no_grad()
-def taught(teacher: Teacher, batches: Sequence[Tensor], sentence_encoder: str, rng: random.Random) -> Iterator[Lesson]:
+def taught(teacher: Teacher, batches: Sequence[Tensor], rng: random.Random) -> Iterator[Lesson]:
     device = batches[0].device
-    encoder = AutoModel.from_pretrained(sentence_encoder).to(device).eval()
-    encoder_pieces = Pieces(sentence_encoder, teacher.pieces.numbers, device)
     with mixed_precision(device):
         sample = [_hint(*teacher.read(words))[words > 0][::8] for words in rng.sample(batches, min(60, len(batches)))]
     vectors = torch.cat(sample).float()
@@ -138,11 +133,9 @@ def taught(teacher: Teacher, batches: Sequence[Tensor], sentence_encoder: str, r
     for words in batches:
         with mixed_precision(device):
             last, middle = teacher.read(words)
-            inputs, _ = encoder_pieces(words)
-            pooled = (encoder(**inputs).last_hidden_state * inputs["attention_mask"][..., None]).sum(1)
             batch = _answers(teacher, words, last)
         hints = (_hint(last, middle).float() - mean) @ axes
-        yield Lesson(batch, hints.half(), functional.normalize(pooled.float()).half())
+        yield Lesson(batch, hints.half())
 
 
 def _hint(last: Tensor, middle: Tensor) -> Tensor:

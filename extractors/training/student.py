@@ -11,7 +11,6 @@ LAYERS = 6
 ATTENTION_HEADS = 6
 PAIR_WIDTH = 96
 PAIR_HEADS = 2
-MEANING_WIDTH = 384
 OPENING_WORDS = 4  # A capital means less on the first word, so the first few positions are told apart.
 
 
@@ -22,7 +21,6 @@ class Student(nn.Module):
         self.opening = nn.Embedding(OPENING_WORDS, WIDTH)
         self.blocks = nn.ModuleList(Block(WIDTH, ATTENTION_HEADS, dropout) for _ in range(LAYERS))
         self.heads = Heads(labels, WIDTH, PAIR_WIDTH, PAIR_HEADS, dropout)
-        self.meaning = nn.Linear(WIDTH, MEANING_WIDTH)
         nn.init.zeros_(self.opening.weight)
 
     def forward(self, features: Tensor, padding: Tensor | None) -> Tensor:
@@ -32,11 +30,3 @@ class Student(nn.Module):
         for block in self.blocks:
             words = block(words, padding)
         return normalized(words)
-
-    def sentence_meaning(self, vectors: Tensor, padding: Tensor | None) -> Tensor:
-        """A vector whose cosine with another's says how alike two sentences are."""
-        pooled = (
-            vectors.mean(1) if padding is None else (vectors * ~padding[..., None]).sum(1) / (~padding).sum(1, True)
-        )
-        meaning: Tensor = self.meaning(pooled)
-        return meaning

@@ -48,7 +48,7 @@ def tiny_encoders(folder, sentences):
         *sorted({w for line in sentences for w in line.lower().split()}),
     ]
     BertTokenizer({word: at for at, word in enumerate(words)}).save_pretrained(folder / "encoder")
-    BertModel(BertConfig(vocab_size=len(words), **TINY | {"hidden_size": 384})).save_pretrained(folder / "encoder")
+    BertModel(BertConfig(vocab_size=len(words), **TINY)).save_pretrained(folder / "encoder")
     return str(folder / "teacher"), str(folder / "encoder")
 
 
