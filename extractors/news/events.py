@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from sequela.extractors.news.fillers import Filler, fillers_of
+from sequela.extractors.news.fillers import Filler, fillers_of, places_of
 from sequela.extractors.news.passage import Passage
 from sequela.extractors.news.senses import Senses, slot_of
 from sequela.extractors.news.status import status_of
@@ -13,6 +13,8 @@ from sequela.ontology.lexicon import Lexicon
 from sequela.ontology.morphology import noun_lemma, verb_lemma
 
 ARGUMENT_THRESHOLD = 0.62
+UNKNOWN_NOUN_THRESHOLD = 0.98
+"""For a noun that the ontology knows neither as an event nor by its verb."""
 
 # Relative pronouns, second halves, discourse markers and the parts of a light verb fill no role of their own.
 _NOT_FILLERS = frozenset({"R", "C", "ARGM-DIS", "ARGM-LVB"})
@@ -34,11 +36,14 @@ class EventBuilder:
         events = []
         for predicate, lemma in triggers:
             fillers = []
-            for label, start, end, _ in _chosen(predicate.arguments):
+            for label, start, end, _ in _chosen(passage, predicate.arguments):
                 key = *passage.whole(start, end, predicate.word), label not in _UNSPLIT
                 if key not in analysed:
                     analysed[key] = fillers_of(passage, key[0], key[1], split=key[2])
-                fillers += [(label, filler) for filler in analysed[key] if (label, filler) not in fillers]
+                found = analysed[key]
+                if label == "ARGM-LOC" and found and found[-1].word in passage.triggers:
+                    found = found + places_of(passage, found[-1].word, key[1])
+                fillers += [(label, filler) for filler in found if (label, filler) not in fillers]
             sentence = tagged.sentences[bisect_right(sentence_starts, predicate.word) - 1]
             events.append(self._event(passage, predicate, lemma, fillers, sentence))
         return tuple(events)
@@ -53,6 +58,8 @@ class EventBuilder:
                 continue
             if predicate.nominal:
                 lemma = text if tag[0] == "J" else noun_lemma(text, tag if tag[0] == "N" else "NNS")
+                if predicate.confidence < UNKNOWN_NOUN_THRESHOLD and not self._lexicon.classes_of_noun(lemma):
+                    continue
             else:
                 lemma = verb_lemma(text, tag if tag[0] == "V" else _verb_tag(text))
                 if lemma in _HELPING_VERBS and not predicate.arguments:
@@ -87,7 +94,7 @@ class EventBuilder:
         arguments = []
         for label, filler in fillers:
             role, inner = self._senses.role(verb_class, label), passage.triggers.get(filler.word)
-            slot = slot_of(label, role, filler, is_event=inner is not None, has_actor=has_actor)
+            slot = slot_of(passage, label, role, filler, has_actor=has_actor)
             _, _, span, head, core, concept, attributes, quantity, entity = filler
             arguments.append(
                 Argument(span, head, core, concept, label, role, slot, attributes, quantity, entity, inner)
@@ -125,10 +132,17 @@ def _verb_tag(text: str) -> str:
     return "VBG" if text.endswith("ing") else "VBZ" if text.endswith("s") else "VBN"
 
 
-def _chosen(phrases: list[Phrase]) -> list[Phrase]:
+def _chosen(passage: Passage, phrases: list[Phrase]) -> list[Phrase]:
     """Those that are sure enough, and only the surest for each numbered label."""
-    best: dict[object, Phrase] = {}
+    joined: list[Phrase] = []
     for phrase in phrases:
+        last = joined[-1] if joined else None
+        if last and (last.label, last.end) == (phrase.label, phrase.start) and _is_one_phrase(passage, last, phrase):
+            joined[-1] = last._replace(end=phrase.end, confidence=max(last.confidence, phrase.confidence))
+        else:
+            joined.append(phrase)
+    best: dict[object, Phrase] = {}
+    for phrase in joined:
         if phrase.confidence >= ARGUMENT_THRESHOLD and phrase.label not in _NOT_FILLERS:
             key = phrase if phrase.label[3] == "M" else phrase.label
             if key not in best or phrase.confidence > best[key].confidence:
@@ -136,9 +150,16 @@ def _chosen(phrases: list[Phrase]) -> list[Phrase]:
     return sorted(best.values(), key=lambda phrase: phrase.start)
 
 
+def _is_one_phrase(passage: Passage, first: Phrase, second: Phrase) -> bool:
+    """Whether the parse hangs the first from the second, as in "until my eyes" and "go blurry"."""
+    return any(second.start <= head < second.end for head in passage.heads[first.start : first.end])
+
+
 def _context(passage: Passage, word: int, fillers: list[tuple[str, Filler]]) -> set[str]:
     """The words that can narrow an event's type: a crash with "plane" among them is an aviation accident."""
     near = [*passage.children[word]]
+    if passage.relations[word] == "obj":  # "open fire"
+        near.append(passage.heads[word])
     for label, filler in fillers:
         if label != "ARGM-TMP":
             near.append(filler.word)

@@ -10,7 +10,7 @@ from sequela.extractors.records import Entity, Quantity, Span
 # In "a group of soldiers" and "the city of Homs" the filler is what follows "of".
 _COLLECTIONS = frozenset(
     "all both some none one any each group number total series pair couple handful lot majority string wave "  # noqa: SIM905
-    "crowd mob gang team spate batch".split()
+    "crowd mob gang team spate batch front middle midst".split()
 )
 _PLACE_KINDS = frozenset(
     "capital city county district emirate enclave island municipality neighborhood neighbourhood oblast port "  # noqa: SIM905
@@ -18,6 +18,7 @@ _PLACE_KINDS = frozenset(
 )
 _ATTRIBUTE_RELATIONS = frozenset({"amod", "compound", "nmod:poss"})
 _EMPTY_ATTRIBUTES = frozenset({"least", "more", "most", "such", "estimated", "same", "own"})
+_INSIDE = frozenset({"in", "at", "near", "off", "outside", "inside", "across"})
 _JOINERS = frozenset({"and", "or", "nor", "but", "&", "plus", "both", "either", "neither"})
 
 
@@ -47,6 +48,17 @@ def fillers_of(passage: Passage, start: int, end: int, *, split: bool) -> list[F
     preposition = passage.words[start] if start < head and passage.tags[start] in ("IN", "TO", "VBG") else None
     parts = _conjuncts(passage, start, end, head) if split else [(start, end, head)]
     return [_filler(passage, *part, preposition) for part in parts]
+
+
+def places_of(passage: Passage, event: int, end: int) -> list[Filler]:
+    """Who is "killed in a landslide in Shovi" is killed in Shovi: the places that follow an event's noun."""
+    for child in passage.children[event]:
+        if event < child < end and passage.relations[child] == "nmod" and child not in passage.triggers:
+            start = passage.left_edge(child, event + 1)
+            name = passage.entity_at.get(child)
+            if passage.words[start] in _INSIDE and (name is None or name[2].label not in AMOUNTS):
+                return fillers_of(passage, start, end, split=True)
+    return []
 
 
 def _conjuncts(passage: Passage, start: int, end: int, head: int) -> list[tuple[int, int, int]]:
@@ -104,6 +116,8 @@ def _name_for(passage: Passage, head: int, end: int) -> int | None:
     """A word of the name that a description stands with: "the envoy, Kofi Annan", "the city of Homs"."""
     if passage.words[head] in _PLACE_KINDS and (noun := _after_of(passage, head, end)) is not None:
         return noun if noun in passage.entity_at and passage.entity_at[noun][2].label in PLACES else None
+    if head + 1 < end and head + 1 in passage.entity_at and passage.entity_at[head + 1][2].label in ("PERSON", "ORG"):
+        return head + 1
     for child in passage.children[head]:
         if head < child < end and passage.relations[child] in ("flat", "appos") and child in passage.entity_at:
             first, _, entity = passage.entity_at[child]
@@ -196,7 +210,9 @@ def _quantity(passage: Passage, start: int, head: int, core: int) -> Quantity | 
     if words[head] in quantities.VAGUE_WORDS or (passage.tags[head] == "CD" and quantities.is_numeral(words[head])):
         return None if passage.entity_at.get(head, (0, 0, None))[1] > head + 1 else _amount(passage, start, head)
     for word in range(core - 1, start - 1, -1):
-        counts = passage.relations[word] == "nummod" or words[word] in quantities.VAGUE_WORDS
+        counts = (
+            passage.relations[word] == "nummod" or passage.tags[word] == "CD" or words[word] in quantities.VAGUE_WORDS
+        )
         if counts and words[word + 1] != "-" and (word == core - 1 or core <= passage.heads[word] <= head):
             name = passage.entity_at.get(word)
             is_lone_count = len(words[word]) < 4 and passage.tags[head] == "NNS" and word == core - 1

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sequela.extractors.news.fillers import Filler
-from sequela.extractors.news.passage import PLACES
+from sequela.extractors.news.passage import PLACES, Passage
 from sequela.extractors.records import Slot
 from sequela.extractors.tagger.decoding import Array
 from sequela.extractors.tagger.labels import Labels
@@ -20,6 +20,9 @@ _USUAL_ROLES = {
     "ARG0": ("Agent", "Causer", "Experiencer", "Pivot", "Stimulus"),
     "ARG1": ("Patient", "Theme", "Topic", "Stimulus", "Result", "Product"),
 }
+_UNDATED_WORDS = frozenset(
+    "again already always ever first never often once ongoing sometimes still usually yet".split()  # noqa: SIM905
+)
 _PLACE_ROLES = frozenset({"Location", "Destination"})
 _PLACE_PREPOSITIONS = frozenset({"in", "at", "on", "near", "off", "into", "across", "outside", "inside", "throughout"})
 
@@ -77,14 +80,25 @@ class Senses:
         )
 
 
-def slot_of(label: str, role: str | None, filler: Filler, *, is_event: bool, has_actor: bool) -> Slot | None:
+def slot_of(passage: Passage, label: str, role: str | None, filler: Filler, *, has_actor: bool) -> Slot | None:
     """Pundit's slot. The actor acts, and the object undergoes: one who dies, or a ship that sinks, is an object."""
+    is_event = filler.word in passage.triggers
+    if passage.relations[filler.word] == "amod" and not (filler.entity or filler.quantity or is_event):
+        return None  # "military operations" and "the ongoing war" name no object and no time
     if label == "ARG0":
         return "actor"
     if label in ("ARG1", "ARGM-PRR"):  # PRR is the noun of a light verb: "make arrests"
         return "actor" if role == "Agent" and not has_actor else "object"
+    if (
+        label == "ARG2"
+        and not has_actor
+        and (passage.relations[filler.word] == "nsubj" or (is_event and filler.preposition == "by"))
+    ):
+        return "actor"  # To PropBank, a storm that strikes is an instrument.
     if label == "ARGM-TMP":
-        return "time"
+        return (
+            None if filler.concept in _UNDATED_WORDS or passage.text.startswith("aged", filler.span.start) else "time"
+        )
     if is_event:  # "killed in an explosion" names neither a place nor a tool
         return None
     if label == "ARGM-LOC":

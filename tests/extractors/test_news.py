@@ -66,6 +66,20 @@ def test_coordinated_fillers_are_separate_but_a_name_is_not_cut(news):
     assert slots(event_of(news, text, "visit"), text)["object"] == ["bosnia and herzegovina"]
 
 
+def test_the_place_of_a_disaster_is_the_place_of_its_deaths(news):
+    text = "Nine people were killed in a landslide in Nepal."
+    assert slots(event_of(news, text, "kill"), text)["location"] == ["nepal"]
+
+
+def test_opening_fire_is_no_blaze(news):
+    assert event_of(news, "Israeli soldiers open fire against protesters.", "fire").event_type == "Shooting"
+
+
+def test_a_storm_that_strikes_is_the_actor(news):
+    text = "A storm strikes the coast."
+    assert slots(event_of(news, text, "strike"), text) == {"actor": ["storm"], "object": ["coast"]}
+
+
 def test_an_instrument(news):
     text = "A man stabbed the mayor with a knife."
     assert slots(event_of(news, text, "stab"), text)["instrument"] == ["knife"]
@@ -92,8 +106,9 @@ def test_a_verbless_headline(news):
     ("text", "action", "verb_class", "event_type"),
     [
         ("Rebels attacked an army base with mortars.", "attack", "attack-60.1", "Attack"),
-        ("The company fired its finance chief.", "fire", "fire-10.10", "Dismissal"),
+        ("The coach was fired after the defeat.", "fire", "fire-10.10", "Dismissal"),
         ("Troops fired rockets at the town.", "fire", "throw-17.1", None),
+        ("Workers strike for higher pay.", "strike", "strike-71.3", "Strike"),
         ("A cargo plane crashed near the airport.", "crash", "bump-18.4", "AviationAccident"),
         ("The prime minister stepped down.", "step", "resign-10.11", "Resignation"),
     ],
