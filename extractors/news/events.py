@@ -1,5 +1,6 @@
 """From a tagged text to its events."""
 
+import re
 from bisect import bisect_right
 
 from sequela.extractors.news.fillers import Filler, fillers_of, places_of
@@ -16,6 +17,7 @@ ARGUMENT_THRESHOLD = 0.62
 UNKNOWN_NOUN_THRESHOLD = 0.98
 """For a noun that the ontology knows neither as an event nor by its verb."""
 
+_LATIN_LETTER = re.compile("[a-z]")
 # Relative pronouns, second halves, discourse markers and the parts of a light verb fill no role of their own.
 _NOT_FILLERS = frozenset({"R", "C", "ARGM-DIS", "ARGM-LVB"})
 _UNSPLIT = frozenset({"ARGM-TMP", "ARGM-ADV", "ARGM-MOD", "ARGM-NEG", "ARGM-PRP", "ARGM-EXT", "ARGM-PRD"})
@@ -54,7 +56,7 @@ class EventBuilder:
         for predicate in predicates:
             word = first = predicate.word
             text, tag = passage.words[word], passage.tags[word]
-            if not any(map(str.isalpha, text)):
+            if not _LATIN_LETTER.search(text):  # The tagger guesses wildly at quotations in other scripts.
                 continue
             if predicate.nominal:
                 lemma = text if tag[0] == "J" else noun_lemma(text, tag if tag[0] == "N" else "NNS")

@@ -80,6 +80,11 @@ class Senses:
         )
 
 
+def _is_subject(passage: Passage, word: int) -> bool:
+    """Also of "tornadoes" in "a series of tornadoes"."""
+    return passage.relations[passage.heads[word] if passage.relations[word] == "nmod" else word] == "nsubj"
+
+
 def slot_of(passage: Passage, label: str, role: str | None, filler: Filler, *, has_actor: bool) -> Slot | None:
     """Pundit's slot. The actor acts, and the object undergoes: one who dies, or a ship that sinks, is an object."""
     is_event = filler.word in passage.triggers
@@ -92,7 +97,7 @@ def slot_of(passage: Passage, label: str, role: str | None, filler: Filler, *, h
     if (
         label == "ARG2"
         and not has_actor
-        and (passage.relations[filler.word] == "nsubj" or (is_event and filler.preposition == "by"))
+        and (_is_subject(passage, filler.word) or (is_event and filler.preposition == "by"))
     ):
         return "actor"  # To PropBank, a storm that strikes is an instrument.
     if label == "ARGM-TMP":

@@ -80,6 +80,10 @@ def test_a_storm_that_strikes_is_the_actor(news):
     assert slots(event_of(news, text, "strike"), text) == {"actor": ["storm"], "object": ["coast"]}
 
 
+def test_another_script_gives_no_events(news):
+    assert news.extract(documents("पुलिस ने दो लोगों को गिरफ़्तार किया"))[0].events == ()
+
+
 def test_an_instrument(news):
     text = "A man stabbed the mayor with a knife."
     assert slots(event_of(news, text, "stab"), text)["instrument"] == ["knife"]
