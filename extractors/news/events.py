@@ -159,16 +159,16 @@ def _is_one_phrase(passage: Passage, first: Phrase, second: Phrase) -> bool:
 
 def _context(passage: Passage, word: int, fillers: list[tuple[str, Filler]]) -> set[str]:
     """The words that can narrow an event's type: a crash with "plane" among them is an aviation accident."""
-    near = [*passage.children[word]]
-    if passage.relations[word] == "obj":  # "open fire"
-        near.append(passage.heads[word])
+    near = [child for child in passage.children[word] if passage.relations[child] != "conj"]
+    if word and passage.tags[word - 1][0] == "V":  # "open fire"
+        near.append(word - 1)
     for label, filler in fillers:
         if label != "ARGM-TMP":
             near.append(filler.word)
             near += [
                 child for child in passage.children[filler.word] if passage.relations[child] in ("compound", "flat")
             ]
-    return {passage.lemma(each) for each in near if passage.relations[each] != "conj"}
+    return {passage.lemma(each) for each in near}
 
 
 def _source(passage: Passage, predicate: Predicate) -> Span | None:
