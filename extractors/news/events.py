@@ -6,8 +6,8 @@ from bisect import bisect_right
 from sequela.extractors.news.fillers import Filler, fillers_of, places_of
 from sequela.extractors.news.passage import Passage
 from sequela.extractors.news.senses import Senses, slot_of
-from sequela.extractors.news.status import status_of
-from sequela.extractors.records import Argument, Event, Span, Status
+from sequela.extractors.news.status import source_of, status_of
+from sequela.extractors.records import Argument, Event, Status
 from sequela.extractors.tagger.labels import Labels
 from sequela.extractors.tagger.network import Phrase, Predicate, Tagged
 from sequela.ontology.lexicon import Lexicon
@@ -47,7 +47,7 @@ class EventBuilder:
                     found = found + places_of(passage, found[-1].word, key[1])
                 fillers += [(label, filler) for filler in found if (label, filler) not in fillers]
             sentence = tagged.sentences[bisect_right(sentence_starts, predicate.word) - 1]
-            events.append(self._event(passage, predicate, lemma, fillers, sentence))
+            events.append(self._event(passage, predicate, lemma, fillers, sentence, triggers))
         return tuple(events)
 
     def _triggers(self, passage: Passage, predicates: list[Predicate]) -> list[tuple[Predicate, str]]:
@@ -88,6 +88,7 @@ class EventBuilder:
         lemma: str,
         fillers: list[tuple[str, Filler]],
         sentence: tuple[int, int],
+        triggers: list[tuple[Predicate, str]],
     ) -> Event:
         word, nominal = predicate.word, predicate.nominal
         lemmas = (lemma,) if nominal else self._verb_forms(passage, word, lemma)
@@ -103,7 +104,7 @@ class EventBuilder:
             )
         context = _context(passage, word, fillers)
         beliefs = dict(zip(self._statuses, predicate.statuses, strict=True))
-        status = status_of(passage, sentence, fillers, beliefs)
+        status = status_of(passage, word, sentence, fillers, beliefs)
         return Event(
             trigger=passage.triggers[word],
             sentence=passage.span(*sentence),
@@ -112,7 +113,7 @@ class EventBuilder:
             verb_class=verb_class,
             event_type=self._lexicon.event_type(listed_as, nominal=nominal, verb_class=verb_class, context=context),
             status=status,
-            according_to=_source(passage, predicate),
+            according_to=source_of(passage, predicate, status, triggers),
             confidence=round(predicate.confidence * beliefs[status], 2),
             arguments=tuple(arguments),
         )
@@ -169,12 +170,3 @@ def _context(passage: Passage, word: int, fillers: list[tuple[str, Filler]]) -> 
                 child for child in passage.children[filler.word] if passage.relations[child] in ("compound", "flat")
             ]
     return {passage.lemma(each) for each in near}
-
-
-def _source(passage: Passage, predicate: Predicate) -> Span | None:
-    if not predicate.sources:
-        return None
-    _, start, end, _ = max(predicate.sources, key=lambda phrase: phrase.confidence)
-    start, end = passage.trimmed(*passage.whole(start, end, predicate.word))
-    names_someone = any(tag[0] in "NP" for tag in passage.tags[start:end])
-    return passage.span(start, end) if names_someone and not start <= predicate.word < end else None

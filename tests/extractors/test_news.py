@@ -130,6 +130,7 @@ def test_the_class_follows_the_context(news, text, action, verb_class, event_typ
         ("Police said the army bombed the village.", "happened", "Police"),
         ("The army did not bomb the village.", "denied", None),
         ("The army denied bombing the village.", "denied", "The army"),
+        ("REBELS DENY BOMBING KABUL HOSPITAL", "denied", "REBELS"),
         ("The army will bomb the village.", "planned", None),
         ("The army plans to bomb the village.", "planned", None),
         ("The army might bomb the village.", "hypothetical", None),
