@@ -66,12 +66,7 @@ class EventBuilder:
                 lemma = verb_lemma(text, tag if tag[0] == "V" else _verb_tag(text))
                 if lemma in _HELPING_VERBS and not predicate.arguments:
                     continue
-            if (
-                word > 1
-                and passage.words[word - 1] == "-"
-                and passage.is_attached(word)
-                and passage.is_attached(word - 1)
-            ):
+            if passage.is_hyphenated(word):
                 whole = f"{passage.words[word - 2]}-{lemma}"
                 if (self._lexicon.classes_of_noun if predicate.nominal else self._lexicon.classes_of_verb)(whole):
                     first, lemma = word - 2, whole

@@ -159,12 +159,7 @@ def _compound_start(passage: Passage, start: int, head: int) -> int:
     first = head
     while first > start:
         before = first - 1
-        if (
-            passage.words[before] == "-"
-            and before > start
-            and passage.is_attached(first)
-            and passage.is_attached(before)
-        ):
+        if before > start and passage.is_hyphenated(first):
             first -= 2
         elif (
             passage.relations[before] == "compound"

@@ -102,6 +102,9 @@ class Passage:
                 return word
             word = first
 
-    def is_attached(self, word: int) -> bool:
-        """No space comes before it."""
-        return word > 0 and self.starts[word] == self.ends[word - 1]
+    def is_hyphenated(self, word: int) -> bool:
+        """A hyphen joins it to the word before, with no space on either side."""
+        hyphen = word - 1
+        if hyphen < 1 or self.words[hyphen] != "-":
+            return False
+        return self.ends[hyphen - 1] == self.starts[hyphen] and self.ends[hyphen] == self.starts[word]
