@@ -1,0 +1,1 @@
+"""Events in archaeological records, after Byrne and Klein."""
