@@ -7,7 +7,9 @@ from sequela.ontology.causal_rules import LinkKind
 
 Status = Literal["happened", "denied", "planned", "hypothetical", "alleged"]
 Bound = Literal["exactly", "about", "at least", "more than", "at most", "less than"]
-Slot = Literal["actor", "object", "instrument", "location", "time"]
+NewsSlot = Literal["actor", "object", "instrument", "location", "time"]
+RecordSlot = Literal["agent", "role", "date", "patient", "place", "site"]
+Slot = NewsSlot | RecordSlot
 EntityKind = Literal["Person", "Organisation", "Group", "Place", "Thing"]
 
 ENTITY_KINDS: Mapping[str, EntityKind] = {
@@ -66,14 +68,56 @@ class Time(NamedTuple):
     """The first and last day, as year × 10000 + month × 100 + day, with 1 BCE as year 0. A duration has neither."""
 
 
+class Term(NamedTuple):
+    """A SKOS concept, by its preferred label."""
+
+    iri: str
+    label: str
+    scheme: str | None = None
+    """The IRI of its concept scheme."""
+
+
+class Site(NamedTuple):
+    """What an archaeological record describes, as its fields give it. Records with one `id` describe one site."""
+
+    id: str
+    name: str | None = None
+    types: tuple[str, ...] = ()
+    """Its classifications as written."""
+    terms: tuple[Term, ...] = ()
+    """The concepts for those of the types that have one."""
+    lat: float | None = None
+    lon: float | None = None
+    grid_reference: str | None = None
+    rights: str | None = None
+    """The record's licence or copyright statement."""
+    local: bool = True
+    """No field gives a site id, so the record is its own site and `id` is the record's, unique in its collection."""
+
+
 class Entity(NamedTuple):
-    """A name, date or amount. `label` is one of OntoNotes' eighteen: PERSON, ORG, GPE, NORP, DATE and so on."""
+    """A name, date or amount.
+
+    In news, `label` is one of OntoNotes' eighteen: PERSON, ORG, GPE, NORP, DATE and so on. In archaeological records,
+    where entities nest, it is PERSNAME, ORG, ROLE, SITETYPE, ARTEFACT, PLACE, SITENAME, ADDRESS, PERIOD, DATE or EVENT
+    (a trigger), or a label of the user's own model.
+    """
 
     span: Span
     label: str
     referent: Referent | None = None
     """Every name has one. That of a nationality word is its country."""
     time: Time | None = None
+    """In a record, a date whose century is open has a value, such as "XX26-01-29", and no bounds."""
+    term: Term | None = None
+    """The concept that a site type, an artefact or a period stands for."""
+    confidence: float | None = None
+    periods: "tuple[Entity, ...]" = ()
+    """The PERIOD entities that give the age of an artefact, a site type or a named site."""
+    own_site: bool = False
+    """It is the record's own site: by the site's name, or as "the broch" where the site is a broch."""
+    body: Referent | None = None
+    """The organisation that a person acted for: "OS (JLD)"."""
 
     @property
     def is_nationality(self) -> bool:
@@ -102,7 +146,8 @@ class Argument(NamedTuple):
     propbank: str
     role: str | None
     """The VerbNet role, such as "Patient"."""
-    slot: Slot | None
+    slot: Slot | str | None
+    """A user's own model may have slots of its own."""
     attributes: tuple[Span, ...]
     quantity: Quantity | None
     entity: Entity | None
@@ -115,6 +160,13 @@ class Argument(NamedTuple):
     """The words that a pronoun or a description goes back to."""
     kind: str | None = None
     """WordNet's sense of a common noun, such as "warehouse.n.01"."""
+    site_as: Literal["patient", "place"] | None = None
+    """For the slot `site`, what the record's own site is to the event.
+
+    Such an argument has no entity. Its span is "the site" or "here", or the trigger's where the site is only implied.
+    """
+    role_of: Span | None = None
+    """For the slot `role`, the span of the entity of the agent whose role it is."""
 
 
 class Event(NamedTuple):
@@ -136,6 +188,8 @@ class Event(NamedTuple):
     """When it took place, if the text tells. It has both bounds."""
     places: tuple[Referent, ...] = ()
     """Where it took place, if the text tells and the place is linked."""
+    kind: str | None = None
+    """In a record: SURVEY, EXCAVATION, FIND, VISIT, DESCRIPTION, CREATION, ALTERATION, or a kind of the user's own."""
 
 
 class Link(NamedTuple):
@@ -169,3 +223,5 @@ class Extraction(NamedTuple):
     """The place that the report was filed from."""
     main_event: Span | None = None
     """The trigger of what its first sentence with events is about."""
+    site: Site | None = None
+    """Every archaeological record has one, and no news report."""

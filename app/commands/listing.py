@@ -10,10 +10,10 @@ import click
 
 from sequela.commands.terminal import safe
 from sequela.extractors.readers.sources import UNNAMED
-from sequela.extractors.records import Argument, Event, Extraction, Link, Slot, Span
+from sequela.extractors.records import Argument, Event, Extraction, Link, NewsSlot, Span
 from sequela.graph import phrases
 
-SLOTS: tuple[str, ...] = get_args(Slot)
+SLOTS: tuple[str, ...] = get_args(NewsSlot)
 COLUMNS = (
     *("collection", "id", "date", "start", "end", "action", "class", "type", "status", "according_to"),
     *SLOTS,
