@@ -1,7 +1,7 @@
 """The layout of a store on disk, and its manifest.
 
 store.json      the format, the base IRI and the published version
-additions/      curators' Turtle files
+additions/      curators' Turtle files, and in thesauri/ the thesauri and gazetteers that were added
 database/       the Oxigraph database, which only the writer opens
 snapshots/N/    version N as readers see it; hard links, so it takes next to no room
 changes/N.txt   the graphs that version N changed or removed
@@ -37,6 +37,7 @@ class StoreFolder:
         self.manifest = self.path / "store.json"
         self.lock = self.path / "writer.lock"
         self.additions = self.path / "additions"
+        self.thesauri = self.additions / "thesauri"
         self.database = self.path / "database"
         self.snapshots = self.path / "snapshots"
         self.changes = self.path / "changes"
@@ -47,6 +48,10 @@ class StoreFolder:
 
     def addition_files(self) -> tuple[Path, ...]:
         return tuple(sorted(self.additions.absolute().glob("*.ttl")))
+
+    def thesaurus_files(self) -> tuple[Path, ...]:
+        """Kept apart from the other additions, since news does not depend on them."""
+        return tuple(sorted(self.thesauri.absolute().glob("*.nt")))
 
     def snapshot(self, version: int) -> Path:
         return self.snapshots / str(version)

@@ -42,6 +42,7 @@ FIELD = Namespace("https://w3id.org/sequela/field/")
 BODY = Namespace("https://w3id.org/sequela/body/")
 KIND = Namespace("https://w3id.org/sequela/kind/")
 PLACE = Namespace("https://w3id.org/sequela/place/")  # for those whose GeoNames id no source gives
+HERITAGE = Namespace("https://w3id.org/sequela/heritage/")
 RULE = Namespace("https://w3id.org/sequela/rule/")
 
 DCTERMS = Namespace("http://purl.org/dc/terms/")
@@ -70,6 +71,7 @@ PREFIXES = {
     "kind": KIND.iri,
     "place": PLACE.iri,
     "rule": RULE.iri,
+    "heritage": HERITAGE.iri,
     "dcterms": DCTERMS.iri,
     "geo": GEO.iri,
     "gn": GN.iri,
