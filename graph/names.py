@@ -15,7 +15,7 @@ BUILT_IN_BASE = "https://w3id.org/sequela/built-in/"
 
 _KINDS = (
     "document", "event", "mention", "sentence", "entity", "link", "incident", "graph",
-    "node", "learned", "effect", "precedent", "prediction",
+    "node", "learned", "effect", "precedent", "prediction", "site",
 )  # fmt: skip
 
 

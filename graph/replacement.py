@@ -10,14 +10,15 @@ from pyoxigraph import NamedNode, Quad, Store
 
 from sequela.graph import world
 from sequela.graph.names import Names
-from sequela.graph.shared_upkeep import Difference, lines, shared_difference, world_nodes_in_use
+from sequela.graph.shared_upkeep import Difference, is_crm_pointer, lines, shared_difference, world_nodes_in_use
 from sequela.graph.statements import DocumentGraph
 from sequela.ontology.vocabulary import SQ
 
 _POINTING_TO_SHARED = frozenset(
     NamedNode(SQ[name])
     for name in (
-        "date", "dateline", "denotes", "extractedBy", "involves", "kind", "nationality", "place", "timeFrame",
+        "actedFor", "date", "dateline", "denotes", "extractedBy", "involves", "kind", "nationality", "place",
+        "timeFrame",
     )
 )  # fmt: skip
 
@@ -72,7 +73,8 @@ def _data(verb: str, quads: Iterable[str], graph: str) -> str:
 
 
 def _released(names: Names, deleted: Iterable[Quad]) -> set[str]:
-    """What the deleted quads pointed to, save events, which are never shared."""
-    targets = {quad.object for quad in deleted if quad.predicate in _POINTING_TO_SHARED}
+    """What the deleted quads pointed to, save events, mentions and sites, which are never in the shared graph."""
+    targets = {quad.object for quad in deleted if quad.predicate in _POINTING_TO_SHARED or is_crm_pointer(quad)}
     iris = (target.value for target in targets if isinstance(target, NamedNode))
-    return {iri for iri in iris if not iri.startswith(names.prefixes["event"])}
+    own = tuple(names.prefixes[kind] for kind in ("event", "mention", "site"))
+    return {iri for iri in iris if not iri.startswith(own)}

@@ -76,10 +76,15 @@ def _time_frame(names: Names, iri: str, basis: str, time: Time) -> SharedNode:
         (SQ.latest, terms.number(latest)),
         (SQ.basis, terms.iri(basis)),
     ]
-    if earliest > 10000 and latest < 10**8:  # rdflib and owlready2 read typed dates only for the years 1 to 9999
-        for term, day in ((SEM.hasEarliestBeginTimeStamp, earliest), (SEM.hasLatestEndTimeStamp, latest)):
-            facts.append((term, terms.typed(f"{day // 10000:04}-{day // 100 % 100:02}-{day % 100:02}", XSD.date)))
+    if (first := iso_date(earliest)) and (last := iso_date(latest)):
+        for term, date in ((SEM.hasEarliestBeginTimeStamp, first), (SEM.hasLatestEndTimeStamp, last)):
+            facts.append((term, terms.typed(date, XSD.date)))
     return shared_node(names, iri, facts)
+
+
+def iso_date(day: int) -> str | None:
+    """For a typed literal, which rdflib and owlready2 read only for the years 1 to 9999."""
+    return f"{day // 10000:04}-{day // 100 % 100:02}-{day % 100:02}" if 10000 < day < 10**8 else None
 
 
 def extractor_node(names: Names, provenance: Provenance) -> SharedNode:

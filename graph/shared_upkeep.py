@@ -10,8 +10,10 @@ from typing import NamedTuple
 from pyoxigraph import NamedNode, Quad, Store
 
 from sequela.graph.names import Names
-from sequela.graph.world import MEMBERSHIPS, OUTLINE_EDGES, TIES, parse_key, roster_key, ties_key
-from sequela.ontology.vocabulary import BODY, RDF, SQ
+from sequela.graph.world import MEMBERSHIPS, OUTLINE_EDGES, TIES, classes_key, parse_key, roster_key, ties_key
+from sequela.ontology.vocabulary import BODY, CRM, CRMARCHAEO, CRMSCI, RDF, SQ
+
+_CRM_POINTERS = (CRM.iri, CRMARCHAEO.iri, CRMSCI.iri, SQ.siteType, SQ.period)
 
 
 class Difference(NamedTuple):
@@ -27,13 +29,14 @@ def lines(quads: str) -> list[str]:
 
 
 def shared_difference(
-    store: Store, names: Names, parts: Mapping[str, str], released: Iterable[str], leaving: Collection[str]
+    store: Store, names: Names, parts: Mapping[str, str], released: Collection[str], leaving: Collection[str]
 ) -> Difference:
     """`parts` are what the new graphs bring. The graphs `leaving` no longer point to the nodes `released`."""
     upkeep = _Upkeep(store, names, parts, leaving)
     wanted = dict.fromkeys(lines("".join(parts.values())))
     stored = {str(quad): quad for key in parts for quad in upkeep.stored_part(key)}
     stale = [quad for line, quad in stored.items() if line not in wanted]
+    upkeep.unclass(released)
     upkeep.sweep(set(released), stale)
     deleted = [line for line in map(str, upkeep.deleted) if line not in wanted]
     return Difference(deleted, [line for line in wanted if line not in stored])
@@ -64,7 +67,16 @@ class _Upkeep:
         iri, part = parse_key(key)
         if part == "roster":
             return self._memberships_of(iri)
-        return (quad for quad in self._about(iri) if (quad.predicate.value in TIES) == (part == "ties"))
+        return (quad for quad in self._about(iri) if _part_of(quad) == part)
+
+    def unclass(self, released: Iterable[str]) -> None:
+        """A node that only news still points to loses its classes in CIDOC CRM."""
+        for iri in released:
+            key = classes_key(iri)
+            if key not in self._parts and (classes := list(self.stored_part(key))):
+                pointers = self._store.quads_for_pattern(None, None, NamedNode(iri), None)
+                if not any(is_crm_pointer(quad) and self._stays(_iri(quad.graph_name)) for quad in pointers):
+                    self.deleted.update(classes)
 
     def sweep(self, released: set[str], stale: list[Quad]) -> None:
         self.deleted.update(stale)
@@ -121,10 +133,11 @@ class _Upkeep:
         """Only the documents that stay count: not analyses, which follow from them, nor users' own RDF."""
         if iri not in self._pointed_to:
             graphs = (_iri(quad.graph_name) for quad in self._store.quads_for_pattern(None, None, NamedNode(iri), None))
-            self._pointed_to[iri] = any(
-                each.startswith(self._documents) and each not in self._leaving for each in graphs
-            )
+            self._pointed_to[iri] = any(map(self._stays, graphs))
         return self._pointed_to[iri]
+
+    def _stays(self, graph: str) -> bool:
+        return graph.startswith(self._documents) and graph not in self._leaving
 
     def _about(self, iri: str) -> Iterator[Quad]:
         return self._store.quads_for_pattern(NamedNode(iri), None, None, self._graph)
@@ -134,6 +147,16 @@ class _Upkeep:
 
     def _memberships_of(self, body: str) -> list[Quad]:
         return [quad for quad in self._towards(body) if quad.predicate.value in MEMBERSHIPS]
+
+
+def is_crm_pointer(quad: Quad) -> bool:
+    """Whether a record's quad may bring a shared node, and that node's classes in CIDOC CRM."""
+    return quad.predicate.value.startswith(_CRM_POINTERS)
+
+
+def _part_of(quad: Quad) -> str:
+    predicate = quad.predicate.value
+    return "ties" if predicate in TIES else "classes" if predicate == RDF.type and _iri(quad.object) in CRM else ""
 
 
 def _ends(quads: Iterable[Quad]) -> list[str]:

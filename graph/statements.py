@@ -5,13 +5,15 @@ in the IRIs only. N-Quads are written as text, which workers can hand over whole
 """
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
 from sequela.extractors.readers.fields import canonical_json
-from sequela.extractors.records import Argument, Entity, Event, Extraction, Link, Referent, Span
+from sequela.extractors.records import Argument, Entity, Event, Extraction, Link, Quantity, Referent, Span
 from sequela.graph import phrases, world
+from sequela.graph.archaeology.record import add_record
 from sequela.graph.incidents.digest import make_digest
 from sequela.graph.names import Names
 from sequela.graph.shared import SharedNode, document_date_node, entity_facts, entity_node, stated_time_node
@@ -47,10 +49,13 @@ class DocumentGraph(NamedTuple):
 
 
 def document_graph(extraction: Extraction, fingerprint: str, names: Names, extractor: SharedNode) -> DocumentGraph:
-    builder = _Builder(extraction, names)
+    builder = Builder(extraction, names)
     builder.add_document(fingerprint, extractor)
-    for event in extraction.events:
-        builder.add_event(event)
+    if extraction.site:
+        add_record(builder, extraction, extraction.site)
+    else:
+        for event in extraction.events:
+            builder.add_event(event)
     # After all arguments, so that a source who is also an argument has that fuller description.
     for event in extraction.events:
         builder.add_source(event)
@@ -72,7 +77,7 @@ def _term(namespace: Namespace, name: str) -> str:
     return namespace[quote(name, safe="")]
 
 
-class _Builder:
+class Builder:
     def __init__(self, extraction: Extraction, names: Names) -> None:
         self.names = names
         self.document = extraction.document
@@ -81,6 +86,8 @@ class _Builder:
         self.triples: dict[str, None] = {}
         self.shared: dict[str, str] = {}
         self.time_frame = self.document.date and self.share(document_date_node(names, self.document.date))
+        # A record is written long after its events, so its date says nothing of theirs.
+        self.default_frame = None if extraction.site else self.time_frame
         self.named = [entity for entity in extraction.entities if entity.referent]
         self.timed = [entity for entity in extraction.entities if entity.time]
         self.triggers = {event.trigger for event in extraction.events}
@@ -94,6 +101,10 @@ class _Builder:
 
     def say(self, subject: str, predicate: str, value: str) -> None:
         self.triples[f"<{subject}> <{predicate}> {value}"] = None
+
+    def say_all(self, subject: str, facts: Iterable[tuple[str, str]]) -> None:
+        for predicate, value in facts:
+            self.say(subject, predicate, value)
 
     def link(self, subject: str, predicate: str, target: str) -> None:
         self.triples[f"<{subject}> <{predicate}> <{target}>"] = None
@@ -143,7 +154,7 @@ class _Builder:
             self.say(iri, SQ.noun, string(phrases.label(event.trigger, self.text).lower()))
         self.say(iri, SQ.confidence, number(round(float(event.confidence), 2)))
         self.link(iri, SQ.sentence, self.sentence(event.sentence))
-        if frame := self.share(stated_time_node(self.names, event.time)) if event.time else self.time_frame:
+        if frame := self.share(stated_time_node(self.names, event.time)) if event.time else self.default_frame:
             self.link(iri, SQ.timeFrame, frame)
         for place in event.places:
             self.link(iri, SQ.place, self.entity(place))
@@ -162,7 +173,7 @@ class _Builder:
         mention = self.argument_mentions.get(span) or self.mentions.get(span)
         if mention is None:
             mention = self.new_mention(span)
-            for entity in _within(self.named, span):
+            for entity in self.named_within(span):
                 self.refer(mention, SQ.denotes if entity.span == span else SQ.involves, entity)
         self.link(self.event(event.trigger), SQ.accordingTo, mention)
 
@@ -230,17 +241,23 @@ class _Builder:
             self.say(iri, SQ.concept, string(argument.concept))
         if argument.kind:
             self.link(iri, SQ.kind, self.reach(world.kind_iri(argument.kind)))
-        for entity in _within(self.named, argument.span):
+        for entity in self.named_within(argument.span):
             if entity.referent != argument.referent:
                 self.refer(iri, SQ.involves, entity)
         for attribute in argument.attributes:
             self.say(iri, SQ.attribute, string(phrases.label(attribute, self.text)))
-        if quantity := argument.quantity:
-            self.say(iri, SQ.quantity, string(phrases.label(quantity.span, self.text)))
-            if quantity.value is not None:
-                self.say(iri, SQ.number, number(quantity.value))
-            if quantity.bound not in (None, "exactly"):
-                self.say(iri, SQ.bound, string(quantity.bound))
+        if argument.quantity:
+            self.add_quantity(iri, argument.quantity)
+
+    def add_quantity(self, mention: str, quantity: Quantity) -> None:
+        self.say(mention, SQ.quantity, string(phrases.label(quantity.span, self.text)))
+        if quantity.value is not None:
+            self.say(mention, SQ.number, number(quantity.value))
+        if quantity.bound not in (None, "exactly"):
+            self.say(mention, SQ.bound, string(quantity.bound))
+
+    def named_within(self, span: Span) -> list[Entity]:
+        return _within(self.named, span)
 
     def refer(self, mention: str, predicate: str, entity: Entity) -> None:
         assert entity.referent
@@ -252,8 +269,7 @@ class _Builder:
         if not referent.local:
             return self.share(entity_node(self.names, referent))
         iri = self.names.entity(referent, self.iri)
-        for predicate, value in entity_facts(referent):
-            self.say(iri, predicate, value)
+        self.say_all(iri, entity_facts(referent))
         return iri
 
 

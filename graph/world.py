@@ -19,10 +19,12 @@ from sequela.extractors.grounding.spelling import name_key
 from sequela.graph import terms
 from sequela.graph.names import Names
 from sequela.graph.shared import shared_node
-from sequela.ontology.vocabulary import BODY, GEO, GN, KIND, RDF, RDFS, SKOS, SQ, WGS84
+from sequela.ontology.vocabulary import BODY, CRM, GEO, GN, KIND, RDF, RDFS, SKOS, SQ, WGS84
 from sequela.ontology.world import bodies, gazetteer, kinds
 
-OUTLINE_EDGES = frozenset({GN.parentFeature, SQ.country, SQ.partOf, SKOS.broader, GEO.hasGeometry})
+OUTLINE_EDGES = frozenset(
+    {GN.parentFeature, SQ.country, SQ.partOf, SKOS.broader, GEO.hasGeometry, CRM["P4_has_time-span"]}
+)
 MEMBERSHIPS = frozenset({SQ.memberOf, SQ.formerMemberOf})
 TIES = MEMBERSHIPS | {SQ.capital, SQ.borders}
 
@@ -55,8 +57,13 @@ def roster_key(body: str) -> str:
     return f"{body} roster"
 
 
+def classes_key(node: str) -> str:
+    """The part with a node's classes in CIDOC CRM, which archaeological records bring."""
+    return f"{node} classes"
+
+
 def parse_key(key: str) -> tuple[str, str]:
-    """The node's IRI, which holds no space, and "ties", "roster" or, for an outline or any other shared node, ""."""
+    """The node's IRI, which holds no space, and "ties", "roster", "classes" or, for any other part, ""."""
     iri, _, part = key.partition(" ")
     return iri, part
 

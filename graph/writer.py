@@ -9,6 +9,7 @@ from typing import IO
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
 
 from sequela.graph import changes, imports, snapshots, swapping
+from sequela.graph.archaeology.upkeep import update_sites
 from sequela.graph.folder import Manifest, StoreError, StoreFolder
 from sequela.graph.incidents.upkeep import Digests, Upkeep
 from sequela.graph.names import DEFAULT_BASE, Names
@@ -117,6 +118,7 @@ class Writer:
         swapping.finish_swap(self)
         self._load()
         self._update()
+        update_sites(self)
         Upkeep(self.folder, self.names, self.digests, self.version + 1).run(self.store, self.note)
         # The log may be that of a writer that was killed; its documents are whole, and are published with ours.
         published = self.folder.snapshot(self.version)

@@ -11,10 +11,12 @@ from sequela.ontology.vocabulary import SQ
 
 FOLDER = Path(__file__).parent
 CORE = FOLDER / "core.ttl"
+SHAPES = tuple(sorted(FOLDER.glob("shapes*.ttl")))
+"""SHACL for what a store holds. They are not loaded into it."""
 
 
 def ontology_files(additions: Sequence[Path] = ()) -> list[Path]:
-    return [*sorted(FOLDER.glob("*.ttl")), *additions]
+    return [*sorted(set(FOLDER.glob("*.ttl")).difference(SHAPES)), *additions]
 
 
 def digest(files: Sequence[Path]) -> str:

@@ -44,7 +44,11 @@ KIND = Namespace("https://w3id.org/sequela/kind/")
 PLACE = Namespace("https://w3id.org/sequela/place/")  # for those whose GeoNames id no source gives
 HERITAGE = Namespace("https://w3id.org/sequela/heritage/")
 RULE = Namespace("https://w3id.org/sequela/rule/")
+SLOT = Namespace("https://w3id.org/sequela/slot/")  # for those of a user's own model
 
+CRM = Namespace("http://www.cidoc-crm.org/cidoc-crm/")
+CRMARCHAEO = Namespace("http://www.cidoc-crm.org/extensions/crmarchaeo/")
+CRMSCI = Namespace("http://www.cidoc-crm.org/extensions/crmsci/")
 DCTERMS = Namespace("http://purl.org/dc/terms/")
 GEO = Namespace("http://www.opengis.net/ont/geosparql#")
 GEONAMES = Namespace("https://sws.geonames.org/")
@@ -72,6 +76,10 @@ PREFIXES = {
     "place": PLACE.iri,
     "rule": RULE.iri,
     "heritage": HERITAGE.iri,
+    "slot": SLOT.iri,
+    "crm": CRM.iri,
+    "crmarchaeo": CRMARCHAEO.iri,
+    "crmsci": CRMSCI.iri,
     "dcterms": DCTERMS.iri,
     "geo": GEO.iri,
     "gn": GN.iri,

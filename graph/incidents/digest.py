@@ -33,10 +33,15 @@ class Digest(NamedTuple):
 def make_digest(names: Names, document: str, triples: Iterable[str], describe: Describe) -> bytes:
     reading = read_document(triples, describe)
     digest = Digest(f"{_date_key(reading)} {document.removeprefix(names.prefixes['document'])} ", [], [], [])
+    if reading.is_record:
+        # The rules for telling two reports of one happening are those of news, so each event stands alone.
+        alone = (report for sentence in reading.sentences for report in sentence.reports if report.happened)
+        digest.accounts.extend((_rank(digest, each), f"{each.start}-{each.end}", "", None) for each in alone)
+        return _pack(digest)
     ends: dict[str, tuple[str, str | None]] = {}
     for account in gather(reading.sentences):
         first = min(report for report in account.reports if report.happened == account.happened)
-        rank = f"{digest.stem}{first.start:09} {first.end}"
+        rank = _rank(digest, first)
         keys = filing.keys(account.profile, reading.days) if reading.days else set()
         events: list[str] = []
         disputed: list[str] = []
@@ -51,6 +56,10 @@ def make_digest(names: Names, document: str, triples: Iterable[str], describe: D
         if cause_class and effect_class:
             digest.links.append((f"{kind} {cause_class} {effect_class}", start, end))
     return _pack(digest)
+
+
+def _rank(digest: Digest, first: Report) -> str:
+    return f"{digest.stem}{first.start:09} {first.end}"
 
 
 def open_digest(packed: bytes) -> Digest:

@@ -12,7 +12,7 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from sequela.ontology.vocabulary import RDF, SQ, TYPE, VN
+from sequela.ontology.vocabulary import CRM, RDF, SQ, TYPE, VN
 
 _BOUNDS = re.compile(rf'<{re.escape(SQ.iri)}(earliest|latest)> "(-?\d+)"')
 _EVENT, _DISPUTED = f"<{SQ.Event}>", (f"<{SQ.Denial}>", f"<{SQ.Allegation}>")
@@ -23,6 +23,7 @@ _READ = {
     for predicate in (
         RDF.type, SQ.action, SQ.actor, SQ.causes, SQ.concept, SQ.date, SQ.denotes, SQ.involves, SQ.location,
         SQ.nationality, SQ.number, SQ.object, SQ.place, SQ.precedes, SQ.sentence, SQ.text, SQ.timeFrame, SQ.wouldBe,
+        CRM.P129_is_about,
     )
 }  # fmt: skip
 
@@ -90,6 +91,8 @@ class Reading(NamedTuple):
     sentences: list[Sentence]
     edges: list[tuple[str, str, str]]
     """The kind of link, and the events at its two ends."""
+    is_record: bool = False
+    """It is an archaeological record."""
 
 
 def read_document(triples: Iterable[str], describe: Describe) -> Reading:
@@ -133,7 +136,7 @@ def read_document(triples: Iterable[str], describe: Describe) -> Reading:
         for cause, effects in facts[predicate].items()
         for effect in effects
     ]
-    return Reading(dated, days, sorted(sentences), sorted(edges))
+    return Reading(dated, days, sorted(sentences), sorted(edges), bool(facts[CRM.P129_is_about]))
 
 
 def _facts(triples: Iterable[str]) -> _Facts:

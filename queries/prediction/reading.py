@@ -40,8 +40,9 @@ SELECT ?number ?s (GROUP_CONCAT(CONCAT(?code, STR(?o)); SEPARATOR="\\u001F") AS 
 
 
 def document_views(snapshot: Snapshot, threads: int = 1) -> Iterator[DocumentView]:
-    """All of them, in order of IRI. They lack time frames, sentences' text and most fields."""
-    documents = sorted(row[0] for row in _select(snapshot, "SELECT ?d { ?d sq:fingerprint ?any }"))
+    """All the news, in order of IRI. They lack time frames, sentences' text and most fields."""
+    news = "SELECT ?d { ?d sq:fingerprint ?any MINUS { GRAPH ?d { ?d crm:P129_is_about ?site } } }"
+    documents = sorted(row[0] for row in _select(snapshot, news))
     roles = _select(snapshot, "SELECT ?r { ?r rdfs:subPropertyOf+ sq:participant }")
     predicates = [SQ.text, *_WANTED, *sorted({role for (role,) in roles if role in ROLE})]
     waiting: deque[Future[list[DocumentView]]] = deque()
