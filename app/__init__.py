@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from sequela.forecasts import Forecast as Forecast
     from sequela.forecasts import Prediction as Prediction
     from sequela.forecasts import Reading as Reading
+    from sequela.graph.additions.keeping import Addition as Addition
+    from sequela.graph.additions.keeping import OntologyChange as OntologyChange
     from sequela.graph.changes import Change as Change
     from sequela.graph.enrichment.endpoint import EndpointError as EndpointError
     from sequela.graph.enrichment.run import EnrichReport as EnrichReport
@@ -67,6 +69,7 @@ else:
         "extractors.readers.sources": "Reader Rejection",
         "extractors.records": "Argument Document Entity Event Extraction Link Quantity Referent Span Time",
         "forecasts": "Chain Evidence Forecast Prediction Reading",
+        "graph.additions.keeping": "Addition OntologyChange",
         "graph.changes": "Change",
         "graph.enrichment.endpoint": "EndpointError",
         "graph.enrichment.run": "EnrichReport",

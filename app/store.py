@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from sequela import __version__
+from sequela.domains import FieldMaps, ModelPath, choose_domain
 from sequela.extraction import OnReject, Sources, StorePath, as_reader
 from sequela.graph import summary
 from sequela.graph.changes import Change, changes_between
@@ -25,6 +26,7 @@ from sequela.queries.results import Result, run_query
 
 if TYPE_CHECKING:
     from sequela.forecasts import Forecast
+    from sequela.graph.additions.keeping import Addition, OntologyChange
     from sequela.learning import LearnReport
     from sequela.prediction import Forecaster
     from sequela.queries.causes.result import Causes
@@ -53,6 +55,9 @@ class Store:
         sources: Sources,
         *,
         domain: str = "news",
+        model: ModelPath | None = None,
+        threshold: float | None = None,
+        field_map: FieldMaps | None = None,
         workers: int | None = None,
         on_reject: OnReject | None = None,
         on_progress: Callable[[IngestReport], object] | None = None,
@@ -60,10 +65,12 @@ class Store:
         """Extract and store new and changed records. Bad ones are left out and reported, not raised.
 
         `on_progress` is called after each record. If the run is interrupted, what it has done is kept.
+        `model`, `threshold` and `field_map` are as for `extract`.
         """
         self._snapshot = None
+        archaeology = choose_domain(domain, model, threshold, field_map)
         ingestion = Ingestion(on_reject, on_progress)
-        return ingestion.run(self._folder, as_reader(sources), domain=domain, base=self._base, workers=workers)
+        return ingestion.run(self._folder, as_reader(sources), archaeology, self._base, workers)
 
     def remove(self, ids: str | Iterable[str] | None = None, *, collection: str | None = None) -> int:
         """Remove documents by id or IRI, and return how many. If one is not found, none is removed.
@@ -87,6 +94,32 @@ class Store:
         """Remove imports by name, and return how many. If one is not found, none is removed."""
         self._snapshot = None
         return remove_imports(self._folder, [names] if isinstance(names, str) else names)
+
+    def add_ontology(
+        self, files: StorePath | Iterable[StorePath], *, name: str | None = None, classes: str | Iterable[str] = ()
+    ) -> "OntologyChange":
+        """Check and keep thesauri, gazetteers or curators' RDF, all or none, as `name` or each under its own.
+
+        `classes` are those of entity that a thesaurus is for, such as "ARTEFACT". By default its title and terms tell.
+        """
+        from sequela.graph.additions.keeping import add_files
+
+        self._snapshot = self._forecaster = None
+        paths = [os.fspath(path) for path in ([files] if isinstance(files, str | os.PathLike) else files)]
+        return add_files(self._folder, paths, name, [classes] if isinstance(classes, str) else classes, self._base)
+
+    def additions(self) -> list["Addition"]:
+        """The thesauri, gazetteers and curators' files, by name."""
+        from sequela.graph.additions.keeping import list_additions
+
+        return list_additions(self._folder)
+
+    def remove_ontology(self, names: str | Iterable[str]) -> "OntologyChange":
+        """Delete additions by name. If one is not found, or another needs it, none is deleted."""
+        from sequela.graph.additions.keeping import remove_additions
+
+        self._snapshot = self._forecaster = None
+        return remove_additions(self._folder, [names] if isinstance(names, str) else names)
 
     def enrich(
         self,

@@ -62,7 +62,7 @@ def status(snapshot: Snapshot) -> Status:
         first_date=date("?first ?date"),
         last_date=date("DESC(?last) DESC(?date)"),
         collections=collections,
-        additions=[file.name for file in snapshot.folder.addition_files()],
+        additions=[file.name for file in (*snapshot.folder.addition_files(), *snapshot.folder.thesaurus_files())],
         base=snapshot.manifest.base,
         version=snapshot.manifest.version,
         format=snapshot.manifest.format,

@@ -14,6 +14,7 @@ from sequela.commands.extract import extract
 from sequela.commands.ingest import ingest, remove
 from sequela.commands.knowledge import enrich, import_rdf
 from sequela.commands.learn import learn
+from sequela.commands.ontology import ontology
 from sequela.commands.predict import predict
 from sequela.commands.query import query
 from sequela.commands.status import export, status
@@ -26,7 +27,21 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
 
 
 @click.group(
-    commands=[extract, ingest, remove, status, query, causes, learn, predict, evaluate, export, import_rdf, enrich],
+    commands=[
+        extract,
+        ingest,
+        remove,
+        status,
+        query,
+        causes,
+        learn,
+        predict,
+        evaluate,
+        export,
+        import_rdf,
+        enrich,
+        ontology,
+    ],
     invoke_without_command=True,
 )
 @click.version_option(sequela.__version__, "--version", message="sequela %(version)s")

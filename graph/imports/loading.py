@@ -13,7 +13,7 @@ from sequela.extractors.readers.cleaning import clean_text
 from sequela.graph.folder import StoreFolder
 from sequela.graph.imports.claims import Claim, claims_file, open_claims
 from sequela.graph.imports.reading import RdfError, default_name, read_rdf
-from sequela.graph.imports.settling import ENDPOINTS, IMPORTS
+from sequela.graph.imports.settling import ENDPOINTS, IMPORTS, THESAURI
 from sequela.graph.imports.triples import BlankNames, as_stored
 from sequela.graph.names import DEFAULT_BASE, Names
 from sequela.graph.removal import NotFoundError
@@ -65,6 +65,8 @@ def list_imports(folder: StoreFolder, only: Sequence[str] | None = None) -> list
         claimants = [claimant for claimant in claims.claimants() if only is None or claimant.graph in only]
     found = []
     for graph, sources, triples in claimants:
+        if graph.startswith(THESAURI):  # `sequela ontology` keeps those
+            continue
         iri = snapshot.names.prefixes["graph"] + graph
         rows = snapshot.store.query(f"SELECT (COUNT(*) AS ?n) {{ GRAPH <{iri}> {{ ?s ?p ?o }} }}")
         held = int(next(cast(QuerySolutions, rows))["n"].value)

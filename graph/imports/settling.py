@@ -18,7 +18,7 @@ from sequela.graph.names import Names
 if TYPE_CHECKING:
     from sequela.graph.writer import Writer
 
-IMPORTS, ENDPOINTS = "import/", "endpoint/"
+IMPORTS, ENDPOINTS, THESAURI = "import/", "endpoint/", "thesaurus/"
 """What the names of outside graphs begin with, after `graph/`."""
 
 _TRIPLES_AT_ONCE = 100_000
@@ -57,7 +57,7 @@ def is_named(store: Store, names: Names, entity: str) -> bool:
 
 
 def _is_outside(names: Names, graph: str) -> bool:
-    return graph.startswith((names.prefixes["graph"] + IMPORTS, names.prefixes["graph"] + ENDPOINTS))
+    return graph.startswith(tuple(names.prefixes["graph"] + kind for kind in (IMPORTS, ENDPOINTS, THESAURI)))
 
 
 def _drop_unnamed_entities(writer: "Writer", claims: Claims) -> None:

@@ -96,7 +96,8 @@ class Places:
     def _add(self, source: Statements) -> None:
         points = {point.iri: point for point in source.named_points()}
         for point in points.values():
-            spot = _added(point, points)
+            known = gazetteer.place(point.iri)
+            spot = _known(known)._replace(is_added=True) if known else _added(point, points)
             for name in point.names:
                 self._added.setdefault(place_key(name), {})[point.iri] = spot
         for iri in source.subjects(SKOS.altLabel) - points.keys():
