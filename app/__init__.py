@@ -28,7 +28,9 @@ if TYPE_CHECKING:
     from sequela.extractors.records import Link as Link
     from sequela.extractors.records import Quantity as Quantity
     from sequela.extractors.records import Referent as Referent
+    from sequela.extractors.records import Site as Site
     from sequela.extractors.records import Span as Span
+    from sequela.extractors.records import Term as Term
     from sequela.extractors.records import Time as Time
     from sequela.forecasts import Chain as Chain
     from sequela.forecasts import Evidence as Evidence
@@ -67,7 +69,7 @@ else:
     _NAMES = {
         "extraction": "InputError extract extract_json extract_text",
         "extractors.readers.sources": "Reader Rejection",
-        "extractors.records": "Argument Document Entity Event Extraction Link Quantity Referent Span Time",
+        "extractors.records": "Argument Document Entity Event Extraction Link Quantity Referent Site Span Term Time",
         "forecasts": "Chain Evidence Forecast Prediction Reading",
         "graph.additions.keeping": "Addition OntologyChange",
         "graph.changes": "Change",

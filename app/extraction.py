@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from sequela.domains import Archaeology, FieldMaps, ModelPath, choose_domain, read_records
 from sequela.extractors.readers.sources import Reader, Record, Rejection, Source
 from sequela.extractors.records import Document, Extraction
 from sequela.graph.folder import StoreFolder
@@ -27,9 +28,16 @@ class InputError(SequelaError):
     """A record or file was rejected, and the caller gave no `on_reject`."""
 
 
-def extract_text(text: str, *, domain: str = "news", store: StorePath | None = None) -> Extraction:
+def extract_text(
+    text: str,
+    *,
+    domain: str = "news",
+    model: ModelPath | None = None,
+    threshold: float | None = None,
+    store: StorePath | None = None,
+) -> Extraction:
     """The entities and events of one text. `store` names a store whose curators' additions are to be used."""
-    (extraction,) = extract({"text": text}, domain=domain, store=store)
+    (extraction,) = extract({"text": text}, domain=domain, model=model, threshold=threshold, store=store)
     return extraction
 
 
@@ -37,6 +45,9 @@ def extract(
     sources: Sources,
     *,
     domain: str = "news",
+    model: ModelPath | None = None,
+    threshold: float | None = None,
+    field_map: FieldMaps | None = None,
     store: StorePath | None = None,
     workers: int | None = None,
     on_reject: OnReject | None = None,
@@ -45,21 +56,28 @@ def extract(
 
     A string is a path; for text, see `extract_text`. Large input is shared among `workers` processes, by default one
     for each core. Bad records go to `on_reject`; without it, the first raises InputError.
+
+    For the domain "archaeology", `model` is a folder that `train` wrote, `threshold` the least confidence that is kept,
+    and `field_map` gives the columns that describe the site: a mapping, a TOML or JSON file, or several of those.
     """
-    return _extract(_as_is, sources, domain, store, workers, on_reject)
+    return _extract(_as_is, sources, choose_domain(domain, model, threshold, field_map), store, workers, on_reject)
 
 
 def extract_json(
     sources: Sources,
     *,
     domain: str = "news",
+    model: ModelPath | None = None,
+    threshold: float | None = None,
+    field_map: FieldMaps | None = None,
     store: StorePath | None = None,
     workers: int | None = None,
     on_reject: OnReject | None = None,
 ) -> Generator[bytes, None, None]:
     """As `extract`, but yields what `to_json` gives. It is quicker than calling that, as the workers do it."""
     base = StoreFolder(store).read_manifest().base if store and StoreFolder(store).exists() else DEFAULT_BASE
-    return _extract(partial(_as_json, base), sources, domain, store, workers, on_reject)
+    archaeology = choose_domain(domain, model, threshold, field_map)
+    return _extract(partial(_as_json, base), sources, archaeology, store, workers, on_reject)
 
 
 def as_reader(sources: Sources) -> Reader:
@@ -67,29 +85,34 @@ def as_reader(sources: Sources) -> Reader:
 
 
 def additions_of(store: StorePath | None) -> tuple[Path, ...]:
+    folder = _curated_folder(store)
+    return folder.addition_files() if folder else ()
+
+
+def _curated_folder(store: StorePath | None) -> StoreFolder | None:
     if store is None:
-        return ()
+        return None
     folder = StoreFolder(store)
     # Additions may be put in place before the first ingest.
     if folder.exists() or not folder.additions.is_dir():
         folder.read_manifest()
-    return folder.addition_files()
+    return folder
 
 
 def _extract(
     finish: Callable[[Extraction, None], _Result],
     sources: Sources,
-    domain: str,
+    archaeology: Archaeology | None,
     store: StorePath | None,
     workers: int | None,
     on_reject: OnReject | None,
 ) -> Generator[_Result, None, None]:
-    setup = make_setup(domain, additions_of(store))
-    return run_pipeline(_documents(as_reader(sources), on_reject), setup, finish, workers)
+    setup = make_setup(archaeology, _curated_folder(store))
+    return run_pipeline(_documents(read_records(as_reader(sources), archaeology), on_reject), setup, finish, workers)
 
 
-def _documents(reader: Reader, on_reject: OnReject | None) -> Iterator[tuple[Document, None]]:
-    for item in reader:
+def _documents(items: Iterable[Record | Rejection], on_reject: OnReject | None) -> Iterator[tuple[Document, None]]:
+    for item in items:
         if isinstance(item, Record):
             yield item.document, None
         elif on_reject is None:

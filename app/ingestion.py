@@ -7,10 +7,10 @@ from functools import lru_cache, partial
 from itertools import chain
 
 import sequela
+from sequela.domains import Archaeology, model_version, read_records
 from sequela.extractors.readers.ledger import Ledger
 from sequela.extractors.readers.sources import Reader, Record, Rejection
 from sequela.extractors.records import Document, Extraction
-from sequela.extractors.tagger.files import model_version
 from sequela.graph.folder import StoreFolder
 from sequela.graph.names import Names
 from sequela.graph.planning import Outcome, Planner
@@ -53,11 +53,17 @@ class Ingestion:
         self._on_progress = on_progress
 
     def run(
-        self, folder: StoreFolder, reader: Reader, *, domain: str, base: str | None, workers: int | None
+        self,
+        folder: StoreFolder,
+        reader: Reader,
+        archaeology: Archaeology | None,
+        base: str | None,
+        workers: int | None,
     ) -> IngestReport:
-        setup = make_setup(domain, folder.addition_files())
-        provenance = Provenance(domain, sequela.__version__, model_version(), setup.ontology_version)
-        records = self._accepted(reader)
+        setup = make_setup(archaeology, folder)
+        domain = "archaeology" if archaeology else "news"
+        provenance = Provenance(domain, sequela.__version__, model_version(archaeology), setup.ontology_version)
+        records = self._accepted(read_records(reader, archaeology))
         first = next(records, None)
         # A mistyped path should not leave an empty store behind.
         if first or folder.exists():
@@ -76,8 +82,8 @@ class Ingestion:
         self._report.ignored_files = reader.ignored_files
         return self._report
 
-    def _accepted(self, reader: Reader) -> Iterator[Record]:
-        for item in reader:
+    def _accepted(self, items: Iterable[Record | Rejection]) -> Iterator[Record]:
+        for item in items:
             if isinstance(item, Record):
                 yield item
             else:

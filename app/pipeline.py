@@ -7,18 +7,20 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from sequela.domains import Archaeology
 from sequela.extractors.records import Document, Extraction
+from sequela.graph.folder import StoreFolder
+from sequela.ontology import thesaurus
 from sequela.ontology.errors import SequelaError
 from sequela.ontology.lexicon import Lexicon
 from sequela.workers import available_cores, parallel_map
 
 if TYPE_CHECKING:
+    from sequela.extractors.archaeology.extractor import RecordExtractor
     from sequela.extractors.news import NewsExtractor
 
 _Tag = TypeVar("_Tag")
 _Result = TypeVar("_Result")
-
-DOMAINS = ("news",)
 
 BATCH_CHARACTERS = 60_000
 """About 10,000 words, the size at which the tagger is quickest."""
@@ -30,15 +32,24 @@ _BATCHES_IN_PROCESS = 2
 class Setup(NamedTuple):
     """What a worker needs to make the same extractor as its parent."""
 
-    domain: str
+    archaeology: Archaeology | None
+    """None for news."""
     additions: tuple[Path, ...]
+    thesauri: tuple[Path, ...]
     ontology_version: str
 
 
-def make_setup(domain: str, additions: tuple[Path, ...]) -> Setup:
-    if domain not in DOMAINS:
-        raise SequelaError(f"{domain!r} is not a domain; use {' or '.join(DOMAINS)}")
-    return Setup(domain, additions, lexicon_with(additions).version)
+def make_setup(archaeology: Archaeology | None, folder: StoreFolder | None) -> Setup:
+    """With the additions to the ontology in a store's folder. News does not depend on its thesauri."""
+    additions = folder.addition_files() if folder else ()
+    thesauri = folder.thesaurus_files() if folder and archaeology else ()
+    setup = Setup(archaeology, additions, thesauri, "")
+    return setup._replace(ontology_version=_ontology_version(setup))
+
+
+def _ontology_version(setup: Setup) -> str:
+    version = lexicon_with(setup.additions).version
+    return f"{version} terms={thesaurus.version(setup.thesauri)}" if setup.archaeology else version
 
 
 def run_pipeline(
@@ -99,10 +110,15 @@ def _lexicon(additions: tuple[Path, ...], contents: tuple[bytes, ...]) -> Lexico
 
 
 @lru_cache(maxsize=1)
-def _extractor(setup: Setup) -> "NewsExtractor":
+def _extractor(setup: Setup) -> "NewsExtractor | RecordExtractor":
+    lexicon = lexicon_with(setup.additions)
+    if _ontology_version(setup) != setup.ontology_version:
+        raise SequelaError("the ontology's files changed during the run; run it again")
+    if settings := setup.archaeology:
+        from sequela.extractors.archaeology.extractor import Interpreter, RecordExtractor
+
+        interpreter = Interpreter(lexicon, setup.additions + setup.thesauri, settings.field_map)
+        return RecordExtractor(interpreter, model=settings.model, threshold=settings.threshold)
     from sequela.extractors.news import NewsExtractor
 
-    lexicon = lexicon_with(setup.additions)
-    if lexicon.version != setup.ontology_version:
-        raise SequelaError("the ontology's files changed during the run; run it again")
     return NewsExtractor(lexicon)

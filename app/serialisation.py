@@ -6,7 +6,19 @@ from typing import Any
 import orjson
 
 from sequela.extractors.readers.fields import canonical_json
-from sequela.extractors.records import Argument, Document, Entity, Event, Extraction, Link, Referent, Span, Time
+from sequela.extractors.records import (
+    Argument,
+    Document,
+    Entity,
+    Event,
+    Extraction,
+    Link,
+    Referent,
+    Site,
+    Span,
+    Term,
+    Time,
+)
 from sequela.graph.names import DEFAULT_BASE, Names
 
 _names = lru_cache(maxsize=1)(Names)
@@ -27,6 +39,8 @@ def to_json(extraction: Extraction, base: str = DEFAULT_BASE) -> bytes:
     record["text"] = document.text
     if document.fields:
         record["fields"] = orjson.Fragment(canonical_json(document.fields))  # orjson refuses integers past 64 bits
+    if extraction.site:
+        record["site"] = _site(extraction.site)
     if extraction.dateline:
         record["dateline"] = parts.referent(extraction.dateline)
     if extraction.main_event:
@@ -66,6 +80,16 @@ class _Parts:
             record |= self.referent(entity.referent)
         if entity.time:
             record |= _time(entity.time)
+        if entity.term:
+            record["term"] = _term(entity.term)
+        if entity.periods:
+            record["periods"] = [self.entity(period) for period in entity.periods]
+        if entity.own_site:
+            record["own_site"] = True
+        if entity.body:
+            record["body"] = self.referent(entity.body)
+        if entity.confidence is not None:
+            record["confidence"] = round(float(entity.confidence), 3)
         return record
 
     def link(self, link: Link) -> dict[str, Any]:
@@ -81,6 +105,8 @@ class _Parts:
 
     def event(self, event: Event) -> dict[str, Any]:
         record: dict[str, Any] = {"trigger": self.span(event.trigger), "action": event.action}
+        if event.kind:
+            record["kind"] = event.kind
         if event.verb_class:
             record["class"] = event.verb_class
         if event.event_type:
@@ -123,7 +149,20 @@ class _Parts:
             record["antecedent"] = self.span(argument.antecedent)
         if argument.kind:
             record["kind"] = argument.kind
+        if argument.site_as:
+            record["site_as"] = argument.site_as
+        if argument.role_of:
+            record["role_of"] = self.span(argument.role_of)
         return record
+
+
+def _site(site: Site) -> dict[str, Any]:
+    record = site._asdict() | {"terms": list(map(_term, site.terms))}
+    return {key: value for key, value in record.items() if key != "local" and value not in (None, (), [])}
+
+
+def _term(term: Term) -> dict[str, str]:
+    return {key: value for key, value in term._asdict().items() if value}
 
 
 def _time(time: Time) -> dict[str, Any]:

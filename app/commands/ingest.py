@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import sequela
-from sequela.commands.options import REJECTED, format_option, input_options, store_option
+from sequela.commands.options import REJECTED, domain_settings, extraction_options, format_option, store_option
 from sequela.commands.output import print_record
 from sequela.commands.terminal import Progress, counted, tell
 
@@ -16,28 +16,28 @@ _OUTCOMES = ("added", "replaced", "unchanged", "duplicates", "rejected")
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@input_options
+@extraction_options
 @click.option("--base", metavar="IRI", help="What the data's IRIs begin with. Fixed when the store is made.")
 @store_option
 @format_option()
-def ingest(
-    files: tuple[str, ...], domain: str, workers: int, base: str | None, store: str, format: str, **reading: Any
-) -> None:
+def ingest(files: tuple[str, ...], workers: int, base: str | None, store: str, format: str, **reading: Any) -> None:
     """Extract the events in files, and store them.
 
-    FILE is JSON Lines or plain text, gzipped or not; a folder of those; or - for standard input.
+    FILE is JSON Lines, CSV or plain text, gzipped or not; a folder of those; or - for standard input.
     Unchanged documents are skipped and changed ones replaced, so running again resumes an interrupted run.
 
     \b
       sequela ingest news.jsonl.gz archive/
+      sequela ingest sites.csv --domain archaeology --field site_id=PRN
     """
     from sequela.workers import ONE_THREAD
 
     os.environ.update(ONE_THREAD)
+    settings = domain_settings(reading)
     with closing(Progress()) as progress:
         report = sequela.Store(store, base=base).ingest(
             sequela.Reader(files, **reading),
-            domain=domain,
+            **settings,
             workers=workers,
             on_reject=lambda rejection: tell(str(rejection)),
             on_progress=lambda report: progress.update(lambda: _summary(report)),
@@ -46,7 +46,7 @@ def ingest(
         print(f"Read {_summary(report)}.")
     else:
         print_record({name: value for name, value in vars(report).items() if name != "rejections"}, format)
-    if report.undated:
+    if report.undated and settings["domain"] == "news":  # A site record's date is never its events'.
         tell(f'{counted(report.undated, "document")} had no "date" and will stay undated.')
     if report.ignored_files:
         tell(f"Ignored {counted(report.ignored_files, 'file')} of other formats.")

@@ -2,7 +2,7 @@
 
 import shutil
 import textwrap
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from itertools import groupby
 from typing import Any, get_args
 
@@ -19,6 +19,7 @@ COLUMNS = (
     *SLOTS,
     *("confidence", "sentence", "when", "where", "reasons"),
 )
+_LISTED = (*SLOTS, "according_to", "when", "where", "reasons")
 
 
 def event_rows(extraction: Extraction) -> Iterator[dict[str, Any]]:
@@ -55,24 +56,24 @@ def print_listing(extraction: Extraction, hidden: Set[str]) -> None:
         click.secho(safe(f"{document.id}  {document.date or 'undated'}"), underline=True)
     shown = [row for row in event_rows(extraction) if row["action"] not in hidden]
     for sentence, rows in groupby(shown, key=lambda row: row["sentence"]):
-        click.secho(_fill(sentence, ""), dim=True)
+        click.secho(fill(sentence, ""), dim=True)
         for row in rows:
-            _print_event(row)
+            print_event(row["action"], (row["type"], row["class"]), row, _LISTED)
         click.echo()
     if not shown:
         click.echo("No events but verbs of saying and being.\n" if extraction.events else "No events.\n")
 
 
-def _print_event(row: dict[str, Any]) -> None:
-    words = [click.style(safe(row["action"]), bold=True)]
-    if kinds := ", ".join(filter(None, (row["type"], row["class"]))):
+def print_event(name: str, notes: Iterable[str | None], row: dict[str, Any], columns: Iterable[str]) -> None:
+    words = [click.style(safe(name), bold=True)]
+    if kinds := ", ".join(filter(None, notes)):
         words.append(f"({safe(kinds)})")
     if row["status"] != "happened":
         words.append(click.style(row["status"].upper(), fg="yellow"))
     click.echo("  " + " ".join(words))
-    for name in (*SLOTS, "according_to", "when", "where", "reasons"):
-        if row[name]:
-            click.echo(_fill(row[name], f"    {name.replace('_', ' '):14}"))
+    for column in columns:
+        if row[column]:
+            click.echo(fill(row[column], f"    {safe(column).replace('_', ' '):13} "))
 
 
 def _fillers(event: Event, slot: str, text: str, verbs: Set[Span]) -> str:
@@ -91,6 +92,6 @@ def _reason(link: Link, text: str) -> str:
     return f"{phrases.label(link.cause, text)} ({kind}, {link.confidence:.2f})"
 
 
-def _fill(text: str, lead: str) -> str:
+def fill(text: str, lead: str) -> str:
     width = min(shutil.get_terminal_size().columns, 120) - 1
     return textwrap.fill(safe(text), max(width, 40), initial_indent=lead, subsequent_indent=" " * len(lead))

@@ -7,13 +7,13 @@ from typing import Any
 
 from sequela.extractors.readers.cleaning import RecordError, clean_value
 from sequela.extractors.readers.dates import DateOrder, read_date
+from sequela.extractors.readers.field_map import OWN_FIELDS, FieldMap, column_key
 from sequela.extractors.records import Document
 
 MAX_CHARACTERS = 1_000_000
 """The most that one document's title and text may hold: about 170,000 words."""
 
 _MAX_ID_LENGTH = 2000
-_OWN_FIELDS = ("id", "date", "title", "text")
 _CANONICAL = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":"))
 
 
@@ -23,7 +23,12 @@ def canonical_json(value: Any) -> str:
 
 
 def make_document(
-    record: object, collection: str, *, default_id: str | None = None, date_order: DateOrder | None = None
+    record: object,
+    collection: str,
+    *,
+    default_id: str | None = None,
+    date_order: DateOrder | None = None,
+    field_map: FieldMap | None = None,
 ) -> tuple[Document, str]:
     """The record's document, and a fingerprint of all that the record says, wherever it is filed.
 
@@ -32,15 +37,19 @@ def make_document(
     if not isinstance(record, Mapping):
         raise RecordError('the record is not a JSON object; write it like {"id": "1", "text": "..."}')
     fields: dict[str, Any] = clean_value(record)
-    own = {name: fields.pop(_spelling(name, fields), None) for name in _OWN_FIELDS}
+    if field_map is None:
+        own = {name: fields.pop(_spelling(name, fields), None) for name in OWN_FIELDS}
+    else:
+        own = _mapped(fields, field_map)
     title, body = _words("title", own["title"]), _words("text", own["text"])
     if title is None and body is None:
         others = f" (it has {', '.join(map(repr, list(fields)[:8]))})" if fields else ""
-        raise RecordError(f'the record has no text; give it a "text" or a "title"{others}')
+        or_name = ", or name its column with --field text=COLUMN" if field_map else ""
+        raise RecordError(f'the record has no text; give it a "text" or a "title"{or_name}{others}')
     text = "\n\n".join(part for part in (title, body) if part is not None)
     if len(text) > MAX_CHARACTERS:
         raise RecordError(f"the document is longer than the limit of {MAX_CHARACTERS:,} characters; split it")
-    own_id, date = _identifier(own["id"]), read_date(own["date"], date_order)
+    own_id, date = identifier(own["id"]), read_date(own["date"], date_order)
     said = canonical_json([own_id, date, title, body, fields])
     fingerprint = hashlib.blake2b(said.encode(), digest_size=16).hexdigest()
     return Document(collection, own_id or default_id or fingerprint[:16], text, title, date, fields), fingerprint
@@ -51,19 +60,29 @@ def _spelling(name: str, fields: Mapping[str, Any]) -> str:
     return name if name in fields else next((key for key in fields if key.strip().lower() == name), name)
 
 
+def _mapped(fields: dict[str, Any], field_map: FieldMap) -> dict[str, Any]:
+    """Takes our own fields out. An id, date or title under another name also stays, as it may tell of the site."""
+    keys = {column_key(key): key for key in reversed(fields)}
+    own = dict.fromkeys(OWN_FIELDS)
+    for name in OWN_FIELDS:
+        if column := next((column for column in field_map.columns(name) if column in keys), None):
+            own[name] = fields.pop(keys[column], None) if name in ("text", column) else fields.get(keys[column])
+    return own
+
+
 def _words(name: str, value: object) -> str | None:
     if value is not None and not isinstance(value, str):
         raise RecordError(f'"{name}" is {canonical_json(value)[:40]}, not text; make it one string')
     return value if value and not value.isspace() else None
 
 
-def _identifier(value: object) -> str | None:
+def identifier(value: object, field: str = "id") -> str | None:
     if value is None:
         return None
     if isinstance(value, bool | list | dict):
-        raise RecordError(f'"id" is {canonical_json(value)[:40]}; make it a string or a number')
+        raise RecordError(f'"{field}" is {canonical_json(value)[:40]}; make it a string or a number')
     # Data frames turn 7 into 7.0 when the column has a gap.
     name = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
     if len(name) > _MAX_ID_LENGTH:
-        raise RecordError(f'"id" is longer than the limit of {_MAX_ID_LENGTH:,} characters; shorten it')
+        raise RecordError(f'"{field}" is longer than the limit of {_MAX_ID_LENGTH:,} characters; shorten it')
     return name or None

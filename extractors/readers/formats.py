@@ -37,14 +37,14 @@ def json_lines(stream: TextIO, name: str) -> Iterator[Raw]:
         elif not line.isspace():
             started = True
             # Joining files with `cat` leaves byte-order marks at the start of later lines.
-            yield Raw(number, _decoding_error(line, stream) or _parse(line.removeprefix("\ufeff")))
+            yield Raw(number, decoding_error(line, stream) or _parse(line.removeprefix("\ufeff")))
 
 
 def plain_text(stream: TextIO, name: str) -> Iterator[Raw]:
     """One undated document, whose id is the file's name."""
     text = stream.read(MAX_CHARACTERS + 1)
     if undecoded := _UNDECODED.search(text):
-        yield Raw(text.count("\n", 0, undecoded.start()) + 1, _decoding_error(text, stream))
+        yield Raw(text.count("\n", 0, undecoded.start()) + 1, decoding_error(text, stream))
     elif text.strip():
         # What is too long stays so, to be rejected rather than cut short.
         yield Raw(1, {"text": text if len(text) > MAX_CHARACTERS else text.rstrip()}, name or None)
@@ -54,7 +54,7 @@ Format = Callable[[TextIO, str], Iterator[Raw]]
 BY_SUFFIX: dict[str, Format] = {".jsonl": json_lines, ".ndjson": json_lines, ".json": json_lines, ".txt": plain_text}
 
 
-def _decoding_error(text: str, stream: TextIO) -> RecordError | None:
+def decoding_error(text: str, stream: TextIO) -> RecordError | None:
     if text.isascii() or not _UNDECODED.search(text):
         return None
     encoding = stream.encoding.removesuffix("-sig").upper()

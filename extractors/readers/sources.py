@@ -8,12 +8,14 @@ import sys
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from sequela.extractors.readers import formats
+from sequela.extractors.readers import formats, tables
 from sequela.extractors.readers.cleaning import RecordError, clean_text
 from sequela.extractors.readers.dates import DateOrder
+from sequela.extractors.readers.field_map import FieldMap
 from sequela.extractors.readers.fields import make_document
 from sequela.extractors.readers.formats import Format, Raw
 from sequela.extractors.readers.ledger import Ledger
@@ -71,10 +73,16 @@ class Reader:
         self._collection = collection
         self._date_order = date_order
         self._encoding = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+        self._field_map: FieldMap | None = None
         self.ignored_files = 0
         """How many files in the folders were of no format that we read."""
 
     def __iter__(self) -> Iterator[Record | Rejection]:
+        return self.read()
+
+    def read(self, field_map: FieldMap | None = None) -> Iterator[Record | Rejection]:
+        """With a field map, the id, date, title and text come from the columns that it gives."""
+        self._field_map = field_map
         with closing(Ledger()) as seen:
             for item in self._read_sources():
                 yield _check_unique(item, seen) if isinstance(item, Record) else item
@@ -96,7 +104,7 @@ class Reader:
         for parent, folders, names in os.walk(folder, onerror=unreadable.append):
             folders[:] = sorted(name for name in folders if not name.startswith("."))
             for name in sorted(name for name in names if not name.startswith(".")):
-                # A folder's .json files are more often settings than news.
+                # A folder's .json files are more often settings than news, and its tables more often figures.
                 if _suffix(name) in formats.BY_SUFFIX and _suffix(name) != ".json":
                     found = True
                     yield from self._read_file(Path(parent, name))
@@ -134,8 +142,10 @@ class Reader:
         if not suffix:
             start = binary.peek(64).decode(self._encoding, errors="ignore")
             return formats.json_lines if start.lstrip().startswith(("{", "[{")) else formats.plain_text
+        if suffix in tables.SUFFIXES:
+            return partial(tables.rows, self._field_map)
         if suffix not in formats.BY_SUFFIX:
-            raise RecordError(f"{suffix} files cannot be read; give JSON Lines (.jsonl) or plain text (.txt)")
+            raise RecordError(f"{suffix} files cannot be read; give JSON Lines (.jsonl), plain text (.txt) or .csv")
         return formats.BY_SUFFIX[suffix]
 
     def _check(self, raw: Raw, source: str, collection: str) -> Record | Rejection:
@@ -147,6 +157,7 @@ class Reader:
                 clean_text(self._collection or collection),
                 default_id=raw.default_id,
                 date_order=self._date_order,
+                field_map=self._field_map,
             )
         except RecordError as error:
             return Rejection(source, raw.line, str(error))

@@ -104,7 +104,7 @@ class People:
         """The one person whose longer name this shortens, or else a new one."""
         parts, known = parts_of(mention.name), self._find(mention)
         namesakes = self._by_name.get(parts.names[-1], [])[:_MOST_NAMESAKES]
-        longer = [each for each in namesakes if each.referent == known or _shortens(parts, each.parts)]
+        longer = [each for each in namesakes if each.referent == known or shortens(parts, each.parts)]
         if len(longer) == 1:
             if known and self._known.find(longer[0].referent.name) is None:
                 longer[0].referent = known
@@ -135,7 +135,7 @@ def parts_of(name: str) -> Parts:
     return Parts(tuple(names), generation)
 
 
-def _shortens(short: Parts, long: Parts) -> bool:
+def shortens(short: Parts, long: Parts) -> bool:
     """As "George Bush" and "G. Bush" do "George W. Bush", and "Lopez Obrador" does "Andres Manuel Lopez Obrador"."""
     if short.generation != long.generation:
         return False
