@@ -1,27 +1,17 @@
-"""Runs the tagger's network over texts."""
+"""From the news network's answers to syntax, names and predicates."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import chain, islice
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 
 from sequela.extractors.tagger import files
 from sequela.extractors.tagger.decoding import Array, entity_spans, runs
-from sequela.extractors.tagger.features import FEATURES_PER_WORD, WordFeatures
 from sequela.extractors.tagger.labels import Labels
+from sequela.extractors.tagger.running import Network, Split, Window, word_offsets
 from sequela.extractors.tagger.words import Words
 
-WINDOW = 120
-"""The most words that the network reads at once. It was trained on up to 128."""
-MARGIN = 30
-"""In a longer sentence, each word is answered by a window that has at least this many words on either side of it."""
-WORDS_PER_RUN = 512  # Small enough for a layer's output to stay in the processor's cache.
-RUNS_AT_ONCE = 32  # Answers are decoded together, since each run pushes the decoding code out of that cache.
 VERB_THRESHOLD = 0.3
 NOUN_THRESHOLD = 0.6
 INSIDE_THRESHOLD = 0.5
@@ -74,45 +64,6 @@ class Tagged(NamedTuple):
     predicates: list[Predicate]
 
 
-class _Window(NamedTuple):
-    text: int
-    start: int
-    answers_from: int
-    answers_to: int
-
-
-def _windows(text: int, start: int, end: int) -> Iterator[tuple[int, _Window]]:
-    """The windows of one sentence, each with its length."""
-    done = start
-    while done < end:
-        first = max(start, min(done - MARGIN, end - WINDOW))
-        last = min(first + WINDOW, end)
-        answers_to = end if last == end else last - MARGIN
-        yield last - first, _Window(text, first, done, answers_to)
-        done = answers_to
-
-
-class _Run(NamedTuple):
-    """Windows of one length, with a row of each array for each."""
-
-    windows: list[_Window]
-    starts: Array
-    places: Array
-    """Of their words among those of all the texts."""
-    own: Array
-    """Whether the window answers for the word."""
-
-
-def _runs_of(by_length: dict[int, list[_Window]], offsets: Array) -> Iterator[_Run]:
-    for length, windows in by_length.items():
-        step = WORDS_PER_RUN // length
-        for first in range(0, len(windows), step):
-            batch = windows[first : first + step]
-            texts, starts, answers_from, answers_to = np.array(batch).T[:, :, None]
-            words = starts + np.arange(length)
-            yield _Run(batch, starts, words + offsets[texts], (words >= answers_from) & (words < answers_to))
-
-
 def _add_reasons(answers: dict[str, Array], kept: Array, predicates: list[Predicate], starts: list[int]) -> None:
     logits = answers["links"][kept]
     odds = np.exp(logits - logits[..., :1], dtype=np.float64)
@@ -133,51 +84,28 @@ class Tagger:
 
     def __init__(self, folder: Path = files.SHIPPED) -> None:
         self.labels = Labels.read(folder / files.LABELS)
-        self._features = lru_cache(maxsize=100_000)(WordFeatures(folder / files.PIECES))
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_mem_pattern = False  # It would keep a plan for every shape of batch.
-        self._session = onnxruntime.InferenceSession(
-            str(folder / files.NETWORK),
-            options,
-            providers=["CPUExecutionProvider"],
-            disabled_optimizers=["SkipLayerNormFusion"],  # The fused kernel is several times slower than its parts.
-        )
-        self._outputs = [output.name for output in self._session.get_outputs()]
+        self._network = Network(folder)
         self._names = [
             np.array(names, object) for names in (self.labels.tags, self.labels.relations, self.labels.entities)
         ]
         # A predicate has one of each numbered argument, but may have two times or two places side by side.
         self._repeats = np.array([label.startswith("ARGM") for label in self.labels.arguments])
 
-    def tag(self, texts: Sequence[tuple[Words, list[tuple[int, int]]]]) -> list[Tagged]:
-        """Each text is its words and its sentences."""
-        offsets = np.cumsum([0, *(len(words.texts) for words, _ in texts)])
-        rows = chain.from_iterable(map(self._features, chain.from_iterable(words.texts for words, _ in texts)))
-        features = np.fromiter(rows, np.int64).reshape(-1, FEATURES_PER_WORD)
-        # Only windows of one length share a run: padding would cost time, and could change the last digits of a sum.
-        by_length: dict[int, list[_Window]] = defaultdict(list)
-        for text, (_, sentences) in enumerate(texts):
-            for start, end in sentences:
-                for length, window in _windows(text, start, end):
-                    by_length[length].append(window)
-        choices = np.zeros((4, len(features)), np.int64)
+    def tag(self, texts: Sequence[Split]) -> list[Tagged]:
+        offsets = word_offsets(texts)
+        choices = np.zeros((4, offsets[-1]), np.int64)
         predicates: list[list[Predicate]] = [[] for _ in texts]
-        waiting = _runs_of(by_length, offsets)
-        while some := list(islice(waiting, RUNS_AT_ONCE)):
-            outputs = [self._session.run(None, {"features": features[run.places]}) for run in some]
-            for (windows, starts, places, own), output in zip(some, outputs, strict=True):
-                answers = dict(zip(self._outputs, output, strict=True))
-                chosen = [answers["tags"], answers["relations"], answers["entities"], answers["heads"] + starts]
-                choices[:, places[own]] = np.array(chosen)[:, own]
-                for text, predicate in self._predicates(answers, windows, own):
-                    predicates[text].append(predicate)
+        for (windows, starts, places, own), answers in self._network.read(texts):
+            chosen = [answers["tags"], answers["relations"], answers["entities"], answers["heads"] + starts]
+            choices[:, places[own]] = np.array(chosen)[:, own]
+            for text, predicate in self._predicates(answers, windows, own):
+                predicates[text].append(predicate)
         return [
             self._tagged(*texts[at], choices[:, offsets[at] : offsets[at + 1]], predicates[at])
             for at in range(len(texts))
         ]
 
-    def _predicates(self, answers: dict[str, Array], windows: list[_Window], own: Array) -> list[tuple[int, Predicate]]:
+    def _predicates(self, answers: dict[str, Array], windows: list[Window], own: Array) -> list[tuple[int, Predicate]]:
         sentence, word = answers["sentence"], answers["word"]
         confidence = np.maximum(answers["verb"], answers["noun"])
         kept = np.flatnonzero(

@@ -3,27 +3,26 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from spacy.attrs import IDX, LENGTH, ORTH
-from spacy.lang.en import English
-from spacy.language import Language
-from spacy.tokenizer import Tokenizer
-from spacy.tokens import Doc
-from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
+# spaCy takes a second to import, and the record tagger needs only the rules here.
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokenizer import Tokenizer
+    from spacy.tokens import Doc
 
 ENDS = frozenset({".", "!", "?", "...", "…", "?!", "!!", "!!!", "??"})
 CLOSERS = frozenset({'"', "'", "”", "’", ")", "]", "''", "»"})
 OPENERS = frozenset({'"', "'", "“", "‘", "(", "[", "``", "«"})
 
 # spaCy splits the full stop off these, or off their upper-case forms.
-_ABBREVIATIONS = frozenset(
+ABBREVIATIONS = frozenset(
     "adm approx atty aug brig capt cmdr co col corp cpl dec dept det dr feb fig fr ft gen gov govt hon inc insp jan "  # noqa: SIM905
     "jr lt ltd maj messrs mr mrs ms mt nov oct pres prof pvt rep reps rev sen sens sept sgt spc sr st supt "
     "v vol vs".split()
 )
 # After "U.S." or "Inc." only a word like these shows that the full stop ended the sentence too.
-_SENTENCE_OPENERS = frozenset(
+SENTENCE_OPENERS = frozenset(
     "A According After Although An At But He Her His However In It Its Meanwhile No She That The Their There These "  # noqa: SIM905
     "They This Those We When While".split()
 )
@@ -48,13 +47,19 @@ class Words(NamedTuple):
     ends: list[int]
 
 
-def blank_pipeline() -> Language:
+def blank_pipeline() -> "Language":
     """spaCy's English tokenizer, which also splits DON'T and leaves very long runs of characters whole."""
+    from spacy.lang.en import English
+
     return English(create_tokenizer=_tokenizer)
 
 
-def _tokenizer(nlp: Language) -> Tokenizer:
+def _tokenizer(nlp: "Language") -> "Tokenizer":
     """Made in one go, since spaCy compiles all the exceptions again for each setting that is changed."""
+    from spacy.attrs import ORTH
+    from spacy.tokenizer import Tokenizer
+    from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
+
     english = nlp.Defaults
     assert english.prefixes and english.suffixes and english.infixes
     capitals = {
@@ -77,10 +82,10 @@ def _tokenizer(nlp: Language) -> Tokenizer:
     )
 
 
-def words_of(doc: Doc, text: str) -> Words:
+def words_of(doc: "Doc", text: str) -> Words:
     """`text` is the doc's text, which spaCy would rebuild token by token."""
     texts, starts, ends = words = Words([], [], [])
-    for start, length in doc.to_array([IDX, LENGTH]).tolist():
+    for start, length in doc.to_array(["IDX", "LENGTH"]).tolist():
         word = text[start : start + length]
         if not word.isspace():
             texts.append(word)
@@ -106,7 +111,7 @@ def sentences(words: Words, text: str) -> Iterator[tuple[int, int]]:
         opens = word[0].isupper() or word[0].isdigit() or (word in OPENERS and _is_attached(words, at))
         if before in _DASHES and opens and at - first <= _DATELINE_WORDS:
             stopped = _is_dateline(texts[first : at - 1], word)
-        if (stopped and opens) or (gap != " " and _breaks_line(text, gap, ends[at - 1], before, word)):
+        if (stopped and opens) or (gap != " " and breaks_line(text, gap, ends[at - 1], before, word)):
             yield first, at
             first, stopped = at, False
     if texts:
@@ -130,16 +135,16 @@ def _is_attached(words: Words, at: int) -> bool:
 def _ends_sentence(texts: list[str], at: int) -> bool:
     before, word = texts[at - 1], texts[at]
     if before not in ENDS:
-        return word in _SENTENCE_OPENERS and before not in _TITLES and len(before) > 2
+        return word in SENTENCE_OPENERS and before not in _TITLES and len(before) > 2
     if before != "." or at < 2:
         return True
     stem = texts[at - 2].lower()
-    if stem in _ABBREVIATIONS:
-        return word in _SENTENCE_OPENERS
+    if stem in ABBREVIATIONS:
+        return word in SENTENCE_OPENERS
     return not (stem in ("no", "nos") and word[0].isdigit())
 
 
-def _breaks_line(text: str, gap: str, gap_start: int, before: str, word: str) -> bool:
+def breaks_line(text: str, gap: str, gap_start: int, before: str, word: str) -> bool:
     """A line break ends a sentence, as in a list of headlines, unless the text is wrapped or indented prose."""
     breaks = len((gap + ".").splitlines()) - 1
     if breaks != 1:

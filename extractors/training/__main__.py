@@ -63,9 +63,7 @@ def fit(work: Path, start: Path | None, distil: bool, **settings: Any) -> None:
     from sequela.extractors.training.export import dequantized
     from sequela.extractors.training.fit import DISTILLING, Recipe, fit
 
-    recipe = replace(
-        DISTILLING if distil else Recipe(), **{name: value for name, value in settings.items() if value is not None}
-    )
+    recipe = replace(DISTILLING if distil else Recipe(), **_given(settings))
     fit(work, recipe, dequantized(start) if start else None)
 
 
@@ -77,6 +75,41 @@ def ship(work: Path, folder: Path) -> None:
     from sequela.extractors.training.ship import ship
 
     ship(work, folder)
+
+
+@main.command("prepare-archaeology")
+@click.argument("data", type=FOLDER)
+@click.argument("own_labels", type=FOLDER)
+@click.argument("work", type=OUTPUT)
+def prepare_archaeology(data: Path, own_labels: Path, work: Path) -> None:
+    """Gather labelled passages, unlabelled records and thesaurus terms into WORK."""
+    from sequela.extractors.training.records.sources import prepare
+
+    prepare(data, own_labels, work)
+
+
+@main.command("fit-archaeology")
+@click.argument("work", type=FOLDER)
+@click.argument("folder", type=OUTPUT)
+@click.option("--distil/--no-distil", default=None, help="Learn from large teachers.  [default: if there is a GPU]")
+@click.option("--teacher", help="A RoBERTa model's name or folder.")
+@click.option("--teachers", type=int)
+@click.option("--teacher-steps", type=int)
+@click.option("--variations", type=float)
+@click.option("--student-steps", type=int)
+@click.option("--seed", type=int)
+def fit_archaeology(work: Path, folder: Path, distil: bool | None, **settings: Any) -> None:
+    """Train the record tagger, and quantise it into the model FOLDER."""
+    import torch
+
+    from sequela.extractors.training.records.fit import DISTILLING, Recipe, fit
+
+    recipe = DISTILLING if (torch.cuda.is_available() if distil is None else distil) else Recipe()
+    fit(work, replace(recipe, **_given(settings)), folder)
+
+
+def _given(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value is not None}
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ Every scale is fixed here, so a sentence's result does not depend on its batch, 
 """
 
 import copy
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import onnx
@@ -16,7 +16,7 @@ from torch.export import Dim
 from sequela.extractors.tagger import files
 from sequela.extractors.tagger.features import FEATURES_PER_WORD, WordFeatures
 from sequela.extractors.tagger.labels import Labels
-from sequela.extractors.training.student import Student
+from sequela.extractors.training.student import Encoder, Student
 
 VERB_LOGIT, NOUN_LOGIT = -1.0, 0.0  # Words above these get their arguments scored; the caller sets the real thresholds.
 WEIGHT_LEVELS = 63  # Without VNNI, x86 adds pairs of products in 16 bits, which full 8-bit weights would overflow.
@@ -95,7 +95,7 @@ class IntegerLinear(nn.Module):
         )
 
 
-def _input_ranges(model: nn.Module, batches: Iterable[Tensor]) -> dict[str, tuple[float, float]]:
+def _input_ranges(model: nn.Module, batches: Iterable[tuple[Tensor, ...]]) -> dict[str, tuple[float, float]]:
     """What each linear layer is given, leaving out the rarest extremes."""
     seen: dict[str, list[Tensor]] = {}
 
@@ -110,8 +110,8 @@ def _input_ranges(model: nn.Module, batches: Iterable[Tensor]) -> dict[str, tupl
     linears = [(name, module) for name, module in model.named_modules() if isinstance(module, nn.Linear)]
     hooks = [module.register_forward_pre_hook(recorder(name)) for name, module in linears]
     with torch.no_grad():
-        for features in batches:
-            model(features)
+        for inputs in batches:
+            model(*inputs)
     for hook in hooks:
         hook.remove()
     means = {name: torch.stack(extremes).mean(0).tolist() for name, extremes in seen.items()}
@@ -120,19 +120,33 @@ def _input_ranges(model: nn.Module, batches: Iterable[Tensor]) -> dict[str, tupl
 
 def export(student: Student, calibration: Iterable[Tensor], path: Path) -> None:
     """`calibration` gives batches of typical features, which fix the range of each layer's input."""
-    model = Answers(copy.deepcopy(student)).eval()
+    write_network(Answers(student), ((features,) for features in calibration), {}, OUTPUTS, path)
+
+
+def write_network(
+    answers: nn.Module,
+    calibration: Iterable[tuple[Tensor, ...]],
+    more_inputs: Mapping[str, torch.dtype],
+    outputs: Sequence[str],
+    path: Path,
+) -> None:
+    """`answers` has a `student`, and takes features and then `more_inputs`, which have one value for each word."""
+    model = copy.deepcopy(answers).eval()
     for name, (low, high) in _input_ranges(model, calibration).items():
         linear = model.get_submodule(name)
         assert isinstance(linear, nn.Linear)
         model.set_submodule(name, IntegerLinear(linear, low, high))
-    assert isinstance(model.student.features, nn.Embedding)
-    model.student.features = IntegerEmbedding(model.student.features)
+    embedding = model.get_submodule("student.features")
+    assert isinstance(embedding, nn.Embedding)
+    model.set_submodule("student.features", IntegerEmbedding(embedding))
+    features = torch.ones(3, 11, FEATURES_PER_WORD, dtype=torch.int64)
+    example = (features, *(torch.ones(3, 11, dtype=kind) for kind in more_inputs.values()))
     program = torch.onnx.export(
         model,
-        (torch.ones(3, 11, FEATURES_PER_WORD, dtype=torch.int64),),
-        input_names=["features"],
-        output_names=OUTPUTS,
-        dynamic_shapes=({0: Dim("sentences"), 1: Dim("words")},),
+        example,
+        input_names=["features", *more_inputs],
+        output_names=outputs,
+        dynamic_shapes=({0: Dim("sentences"), 1: Dim("words")}, *[{0: Dim.AUTO, 1: Dim.AUTO}] * len(more_inputs)),
         opset_version=18,
         verbose=False,
     )
@@ -152,15 +166,19 @@ def export(student: Student, calibration: Iterable[Tensor], path: Path) -> None:
 
 
 def dequantized(folder: Path) -> Student:
-    """An exported model as a student that can be trained further, so that no float checkpoint need be kept."""
+    student = Student(Labels.read(folder / files.LABELS), WordFeatures(folder / files.PIECES).rows)
+    load_exported(student, folder)
+    return student
+
+
+def load_exported(student: Encoder, folder: Path) -> None:
+    """Give a student the weights of an exported model, so that no float checkpoint need be kept to train it further."""
     stored = {
         tensor.name.removeprefix("student."): torch.tensor(numpy_helper.to_array(tensor))
         for tensor in onnx.load(folder / files.NETWORK).graph.initializer
     }
-    student = Student(Labels.read(folder / files.LABELS), WordFeatures(folder / files.PIECES).rows)
     stored["features.weight"] = stored["features.rows"] * stored["features.scale"]
     for name, module in student.named_modules():
         if isinstance(module, nn.Linear):
             stored[f"{name}.weight"] = (stored[f"{name}.columns"] * stored[f"{name}.scale"]).T
     student.load_state_dict({name: stored[name] for name in student.state_dict()})
-    return student

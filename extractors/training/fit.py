@@ -1,7 +1,6 @@
 """From the prepared work folder to the student's weights. This step needs torch and transformers, but not spaCy."""
 
 import logging
-import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,8 +15,10 @@ from sequela.extractors.training import distil, examples, lessons
 from sequela.extractors.training.batches import Batch, WordNumbers, by_length, in_epochs, labelled_batch
 from sequela.extractors.training.examples import Example
 from sequela.extractors.training.objective import Scores, report
+from sequela.extractors.training.optimising import mixed_precision, plain_weights, seeded_device
+from sequela.extractors.training.reader import Reader
 from sequela.extractors.training.student import Student
-from sequela.extractors.training.teacher import Pieces, Teacher, mixed_precision, train_teacher
+from sequela.extractors.training.teacher import Pieces, Teacher, train_teacher
 
 log = logging.getLogger(__name__)
 
@@ -54,11 +55,7 @@ class Course:
 
     def __init__(self, work: Path, recipe: Recipe) -> None:
         self.work, self.recipe = work, recipe
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        self.rng = random.Random(recipe.seed)
-        torch.manual_seed(recipe.seed)
-        torch.backends.cuda.enable_cudnn_sdp(False)  # It compiles a kernel for each new shape of batch.
-        torch.set_float32_matmul_precision("high")
+        self.device, self.rng = seeded_device(recipe.seed)
         self.labels = Labels.read(work / files.LABELS)
         self.numbers = WordNumbers()
         self.word_facts = examples.read_json(work / examples.WORD_FACTS)
@@ -120,16 +117,15 @@ class Course:
         else:
             pretrained = AutoModel.from_pretrained(self.recipe.word_pieces).get_input_embeddings().weight
             distil.start_from(student, pretrained.detach())
-        reader = distil.Reader(features, self.numbers, self.device, self.recipe.forgetting)
+        reader = Reader(features, self.numbers, self.device, self.recipe.forgetting)
 
         def score(batch: Batch) -> Scores:
             return distil.scores(student, student(reader.as_written(batch.words), batch.words == 0), batch)
 
         def checkpoint() -> None:
-            torch.save(distil.plain_weights(student), self.work / WEIGHTS)
+            torch.save(plain_weights(student), self.work / WEIGHTS)
 
         distil.distil(student, self.timetable(taught), reader, self.device, checkpoint)
-        student.eval()
         self._report("student", score)
 
 

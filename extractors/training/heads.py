@@ -89,24 +89,45 @@ class Block(nn.Module):
         return changed
 
 
-class Heads(nn.Module):
+class Rereading(nn.Module):
+    """Each predicate has its sentence read again by one narrow layer, so that an argument's words agree."""
+
+    def __init__(self, width: int, pair_width: int, pair_heads: int, dropout: float) -> None:
+        super().__init__()
+        self.filler = nn.Linear(width, pair_width)
+        self.distance = nn.Embedding(2 * REACH + 1, pair_width)
+        self.reread = Block(pair_width, pair_heads, dropout)
+        nn.init.normal_(self.distance.weight, std=0.3)
+
+    def pairs(
+        self, vectors: Tensor, padding: Tensor | None, sentence: Tensor, word: Tensor, gate: Tensor, shift: Tensor
+    ) -> Tensor:
+        """A vector for each predicate and word. `gate` and `shift` come from the predicate's own vector."""
+        fillers = self.filler(vectors).index_select(0, sentence)
+        pairs = fillers * (gate + 1)[:, None] + shift[:, None] + self.distance(distances(word, vectors.shape[1]))
+        reread: Tensor = self.reread(pairs, None if padding is None else padding[sentence])
+        return reread
+
+
+def at_predicates(vectors: Tensor, sentence: Tensor, word: Tensor) -> Tensor:
+    _, length, width = vectors.shape
+    return vectors.reshape(-1, width).index_select(0, sentence * length + word)
+
+
+class Heads(Rereading):
     """A new task is one more slice of `word`, `predicate` or `pair`."""
 
     def __init__(self, labels: Labels, width: int, pair_width: int, pair_heads: int, dropout: float = 0.0) -> None:
-        super().__init__()
+        super().__init__(width, pair_width, pair_heads, dropout)
         self.word_sizes = [len(labels.tags), len(labels.relations), len(labels.entities), 1, 1, 1, 1]
         self.word_sizes += [ARC_WIDTH, ARC_WIDTH, CAUSE_WIDTH, CAUSE_WIDTH]
         self.word = nn.Linear(width, sum(self.word_sizes))
         self.arc_nearness = nn.Embedding(2 * REACH + 1, 1)
         self.predicate_sizes = [len(labels.classes), len(labels.statuses), pair_width, pair_width]
         self.predicate = nn.Linear(width, sum(self.predicate_sizes))
-        self.filler = nn.Linear(width, pair_width)
-        self.distance = nn.Embedding(2 * REACH + 1, pair_width)
-        self.reread = Block(pair_width, pair_heads, dropout)
         self.pair_sizes = [len(labels.arguments), 1, 1, len(labels.links), 1]
         self.pair = nn.Linear(pair_width, sum(self.pair_sizes))
         nn.init.zeros_(self.arc_nearness.weight)
-        nn.init.normal_(self.distance.weight, std=0.3)
 
     def words(self, vectors: Tensor, padding: Tensor | None) -> WordScores:
         length = vectors.shape[1]
@@ -131,13 +152,9 @@ class Heads(nn.Module):
         )
 
     def predicates(self, vectors: Tensor, padding: Tensor | None, sentence: Tensor, word: Tensor) -> PredicateScores:
-        """Each predicate has its sentence read again by one narrow layer, so that an argument's words agree."""
-        _, length, width = vectors.shape
-        own = vectors.reshape(-1, width).index_select(0, sentence * length + word)
-        classes, status, gate, shift = self.predicate(own).split(self.predicate_sizes, -1)
-        fillers = self.filler(vectors).index_select(0, sentence)
-        pairs = fillers * (gate + 1)[:, None] + shift[:, None] + self.distance(distances(word, length))
-        pairs = self.reread(pairs, None if padding is None else padding[sentence])
+        own = self.predicate(at_predicates(vectors, sentence, word))
+        classes, status, gate, shift = own.split(self.predicate_sizes, -1)
+        pairs = self.pairs(vectors, padding, sentence, word, gate, shift)
         arguments, begins, source, links, signal = self.pair(normalized(pairs)).split(self.pair_sizes, -1)
         return PredicateScores(
             classes, status, arguments, begins.squeeze(-1), source.squeeze(-1), links, signal.squeeze(-1)

@@ -14,8 +14,9 @@ from sequela.extractors.tagger.labels import Labels
 from sequela.extractors.training.batches import UNLABELLED, Batch, WordNumbers, by_length
 from sequela.extractors.training.heads import MASKED, PredicateScores, WordScores, normalized
 from sequela.extractors.training.objective import CHOICES
+from sequela.extractors.training.optimising import mixed_precision
 from sequela.extractors.training.rewrites import Parsed, Rewriter
-from sequela.extractors.training.teacher import MASK, Pieces, Teacher, at_words, mixed_precision
+from sequela.extractors.training.teacher import MASK, Pieces, PublicEncoder, Teacher, at_words
 
 log = logging.getLogger(__name__)
 
@@ -89,15 +90,21 @@ def _run_together(sentences: Sentences, rng: random.Random) -> Sentences:
     return joined
 
 
-@torch.no_grad()
 def varied(
     texts: Mapping[str, Sentences], name: str, pieces: Pieces, batch_words: int, rng: random.Random
 ) -> list[Tensor]:
-    """Every sentence, and copies in which a masked language model has swapped some words (as in TinyBERT)."""
-    device, numbers = pieces.table.device, pieces.numbers
     originals = list(chain(*texts.values()))
     originals += _run_together(originals, rng)
     copies = [each for kind, lines in texts.items() for each in rng.choices(lines, k=int(VARIANTS[kind] * len(lines)))]
+    return with_variants(originals, copies, name, pieces, batch_words, rng)
+
+
+@torch.no_grad()
+def with_variants(
+    originals: Sentences, copies: Sentences, name: str, pieces: Pieces, batch_words: int, rng: random.Random
+) -> list[Tensor]:
+    """The originals, and the copies with some words swapped by a masked language model (as in TinyBERT)."""
+    device, numbers = pieces.table.device, pieces.numbers
     tokens = pieces.tokenizer.convert_ids_to_tokens(list(range(len(pieces.tokenizer))))
     whole = {
         at: token[1:]
@@ -123,6 +130,17 @@ def varied(
 
 @torch.no_grad()
 def taught(teacher: Teacher, batches: Sequence[Tensor], rng: random.Random) -> Iterator[Lesson]:
+    for words, vectors, hints in with_hints(teacher, batches, rng):
+        with mixed_precision(words.device):
+            batch = _answers(teacher, words, vectors)
+        yield Lesson(batch, hints)
+
+
+@torch.no_grad()
+def with_hints(
+    teacher: PublicEncoder, batches: Sequence[Tensor], rng: random.Random
+) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
+    """Each batch with the teacher's last vectors, and the principal components of those and of earlier ones."""
     device = batches[0].device
     with mixed_precision(device):
         sample = [_hint(*teacher.read(words))[words > 0][::8] for words in rng.sample(batches, min(60, len(batches)))]
@@ -133,9 +151,8 @@ def taught(teacher: Teacher, batches: Sequence[Tensor], rng: random.Random) -> I
     for words in batches:
         with mixed_precision(device):
             last, middle = teacher.read(words)
-            batch = _answers(teacher, words, last)
         hints = (_hint(last, middle).float() - mean) @ axes
-        yield Lesson(batch, hints.half())
+        yield words, last, hints.half()
 
 
 def _hint(last: Tensor, middle: Tensor) -> Tensor:

@@ -14,13 +14,14 @@ PAIR_HEADS = 2
 OPENING_WORDS = 4  # A capital means less on the first word, so the first few positions are told apart.
 
 
-class Student(nn.Module):
-    def __init__(self, labels: Labels, feature_rows: int, dropout: float = 0.0) -> None:
+class Encoder(nn.Module):
+    """What the networks of all domains have under their heads."""
+
+    def __init__(self, feature_rows: int, dropout: float = 0.0) -> None:
         super().__init__()
         self.features: nn.Module = nn.Embedding(feature_rows, WIDTH, padding_idx=0)
         self.opening = nn.Embedding(OPENING_WORDS, WIDTH)
         self.blocks = nn.ModuleList(Block(WIDTH, ATTENTION_HEADS, dropout) for _ in range(LAYERS))
-        self.heads = Heads(labels, WIDTH, PAIR_WIDTH, PAIR_HEADS, dropout)
         nn.init.zeros_(self.opening.weight)
 
     def forward(self, features: Tensor, padding: Tensor | None) -> Tensor:
@@ -30,3 +31,9 @@ class Student(nn.Module):
         for block in self.blocks:
             words = block(words, padding)
         return normalized(words)
+
+
+class Student(Encoder):
+    def __init__(self, labels: Labels, feature_rows: int, dropout: float = 0.0) -> None:
+        super().__init__(feature_rows, dropout)
+        self.heads = Heads(labels, WIDTH, PAIR_WIDTH, PAIR_HEADS, dropout)

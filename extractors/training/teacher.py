@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -13,6 +13,7 @@ from sequela.extractors.tagger.labels import Labels
 from sequela.extractors.training.batches import Batch, WordNumbers, in_epochs
 from sequela.extractors.training.heads import Heads
 from sequela.extractors.training.objective import Scores, loss
+from sequela.extractors.training.optimising import mixed_precision
 
 log = logging.getLogger(__name__)
 
@@ -20,10 +21,6 @@ PIECES_PER_WORD = 4
 UNLISTED_CLASS = -6.0
 HEADS_RATE = 6e-4
 MASK = "<mask>"
-
-
-def mixed_precision(device: torch.device) -> torch.autocast:
-    return torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda")
 
 
 class Pieces:
@@ -61,13 +58,30 @@ def at_words(states: Tensor, firsts: Tensor) -> Tensor:
     return states.gather(1, firsts[..., None].expand(-1, -1, states.shape[-1]))
 
 
-class Teacher(nn.Module):
-    def __init__(self, name: str, labels: Labels, classes_of_word: Mapping[str, list[str]], pieces: Pieces) -> None:
+class PublicEncoder(nn.Module):
+    """What the teachers of all domains have under their heads."""
+
+    heads: nn.Module
+
+    def __init__(self, name: str, pieces: Pieces) -> None:
         super().__init__()
         self.encoder = AutoModel.from_pretrained(name, add_pooling_layer=False)
         self.drop = nn.Dropout(0.1)
-        self.heads = Heads(labels, self.encoder.config.hidden_size, pair_width=384, pair_heads=6, dropout=0.1)
         self.pieces = pieces
+
+    def read(self, words: Tensor) -> tuple[Tensor, Tensor]:
+        """Each word's last vector, and one from two thirds of the way up, where syntax is clearest."""
+        inputs, firsts = self.pieces(words)
+        layers = self.encoder(**inputs, output_hidden_states=True).hidden_states
+        return at_words(layers[-1], firsts), at_words(layers[len(layers) * 2 // 3], firsts)
+
+
+class Teacher(PublicEncoder):
+    heads: Heads
+
+    def __init__(self, name: str, labels: Labels, classes_of_word: Mapping[str, list[str]], pieces: Pieces) -> None:
+        super().__init__(name, pieces)
+        self.heads = Heads(labels, self.encoder.config.hidden_size, pair_width=384, pair_heads=6, dropout=0.1)
         self._rows = {word: row for row, word in enumerate(classes_of_word, 1)}
         self._row_of_word = torch.zeros(0, dtype=torch.int64)
         priors = torch.zeros(1 + len(classes_of_word), len(labels.classes))
@@ -76,12 +90,6 @@ class Teacher(nn.Module):
         listed = [(self._rows[word], columns[name]) for word, names in classes_of_word.items() for name in names]
         priors[tuple(torch.tensor(listed).T)] = 0
         self.priors = nn.Buffer(priors)
-
-    def read(self, words: Tensor) -> tuple[Tensor, Tensor]:
-        """Each word's last vector, and one from two thirds of the way up, where syntax is clearest."""
-        inputs, firsts = self.pieces(words)
-        layers = self.encoder(**inputs, output_hidden_states=True).hidden_states
-        return at_words(layers[-1], firsts), at_words(layers[len(layers) * 2 // 3], firsts)
 
     def class_prior(self, words: Tensor) -> Tensor:
         if len(self._row_of_word) < len(self.pieces.numbers):
@@ -97,15 +105,21 @@ class Teacher(nn.Module):
 
 
 def train_teacher(teacher: Teacher, batches: Sequence[Batch], steps: int, rate: float, rng: random.Random) -> None:
-    device = batches[0].words.device
+    def error(batch: Batch) -> Tensor:
+        with mixed_precision(batch.words.device):
+            scores = teacher(batch)
+        return loss(scores, batch)
+
+    fine_tune(teacher, map(error, in_epochs(batches, steps, rng)), steps, rate)
+
+
+def fine_tune(teacher: PublicEncoder, errors: Iterable[Tensor], steps: int, rate: float) -> None:
+    """Each of the `steps` errors is worked out when it is asked for."""
     groups = [{"params": teacher.encoder.parameters(), "lr": rate}, {"params": teacher.heads.parameters()}]
     optimizer = torch.optim.AdamW(groups, HEADS_RATE, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     schedule = get_linear_schedule_with_warmup(optimizer, steps // 20, steps)  # type: ignore[no-untyped-call]
     teacher.train()
-    for step, batch in enumerate(in_epochs(batches, steps, rng)):
-        with mixed_precision(device):
-            scores = teacher(batch)
-        error = loss(scores, batch)
+    for step, error in enumerate(errors):
         error.backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(teacher.parameters(), 1.0)
         optimizer.step()

@@ -1,0 +1,1 @@
+"""Trains the record tagger: the shipped one for archaeology, and users' own. See docs/training.md."""
