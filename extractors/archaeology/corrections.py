@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from sequela.extractors.archaeology.lists import with_entities, with_lists
 from sequela.extractors.archaeology.marks import Marked, MarkedEvent
+from sequela.extractors.archaeology.phrases import with_phrases
 from sequela.extractors.grounding.times.vocabulary import MONTHS
 from sequela.extractors.records import Span, Status
 
@@ -56,7 +57,7 @@ def corrected(text: str, marked: Marked) -> Marked:
             event if event.status != "happened" else event._replace(status=_status(text, event))
             for event in marked.events
         )
-        marked = Marked(marked.entities, events)
+        marked = with_phrases(text, Marked(marked.entities, events))
     return with_lists(text, marked) if marked.events and ":" in text else marked
 
 

@@ -11,8 +11,8 @@ from sequela.extractors.readers.fields import canonical_json, identifier
 from sequela.extractors.records import Document, Site
 
 _TYPE = re.compile(r"(?:[^,;|\n()]|\([^()]*\))+")
-_NUMBER = re.compile(r"[-+]?[0-9]{1,9}(?:[.,][0-9]+)?")
-_GROUPED = re.compile(r"[0-9]{1,3}(?:[, \u00a0\u202f][0-9]{3})+(?:\.[0-9]+)?")
+_NUMBER = re.compile(r"[-+]?\d{1,9}(?:[.,]\d+)?(?:[eE][-+]?0?\d)?")
+_GROUPED = re.compile(r"[0-9]{1,3}(?:[.,'\s][0-9]{3})+")
 _WKT = re.compile(r"(?:SRID=([0-9]+);)?\s*(?:MULTI)?(?:POINT|LINESTRING|POLYGON)\s*Z?M?\s*\(.*\)", re.I | re.DOTALL)
 _VERTEX = re.compile(r"[(,]\s*(-?[0-9]{1,9}(?:\.[0-9]+)?)\s+(-?[0-9]{1,9}(?:\.[0-9]+)?)")
 _GRIDS_BY_SRID = {"27700": "british", "29902": "irish", "29903": "irish", "2157": "itm"}
@@ -113,7 +113,7 @@ def _degrees(lat: float, lon: float) -> grid.Point | None:
 def _metres(easting: object, northing: object, name: str) -> grid.Point | None:
     # No site lies within a kilometre of a grid's edge, so "497,225" has a separator of thousands.
     east, north = (
-        _number(re.sub(r"[^0-9.]", "", each) if isinstance(each, str) and _GROUPED.fullmatch(each.strip()) else each)
+        _number(re.sub(r"[^0-9]", "", each) if isinstance(each, str) and _GROUPED.fullmatch(each.strip()) else each)
         for each in (easting, northing)
     )
     point = grid.from_easting_northing(east, north, name) if min(east, north) >= 1000 else None
