@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from sequela.extraction import extract as extract
     from sequela.extraction import extract_json as extract_json
     from sequela.extraction import extract_text as extract_text
+    from sequela.extractors.archaeology.annotations.passages import AnnotationError as AnnotationError
+    from sequela.extractors.archaeology.annotations.scoring import Score as Score
+    from sequela.extractors.archaeology.tagging import TaggerError as TaggerError
     from sequela.extractors.readers.sources import Reader as Reader
     from sequela.extractors.readers.sources import Rejection as Rejection
     from sequela.extractors.records import Argument as Argument
@@ -63,11 +66,19 @@ if TYPE_CHECKING:
     from sequela.rule_status import RuleStatus as RuleStatus
     from sequela.serialisation import to_json as to_json
     from sequela.store import Store as Store
+    from sequela.training import Evaluation as Evaluation
+    from sequela.training import TrainingError as TrainingError
+    from sequela.training import TrainReport as TrainReport
+    from sequela.training import evaluate as evaluate
+    from sequela.training import train as train
     from sequela.workers import WorkerError as WorkerError
 else:
     # Hidden from type checkers, which would otherwise accept any name at all.
     _NAMES = {
         "extraction": "InputError extract extract_json extract_text",
+        "extractors.archaeology.annotations.passages": "AnnotationError",
+        "extractors.archaeology.annotations.scoring": "Score",
+        "extractors.archaeology.tagging": "TaggerError",
         "extractors.readers.sources": "Reader Rejection",
         "extractors.records": "Argument Document Entity Event Extraction Link Quantity Referent Site Span Term Time",
         "forecasts": "Chain Evidence Forecast Prediction Reading",
@@ -92,6 +103,7 @@ else:
         "rule_status": "RuleStatus",
         "serialisation": "to_json",
         "store": "Store",
+        "training": "Evaluation TrainingError TrainReport evaluate train",
         "workers": "WorkerError",
     }
     _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,14 +11,52 @@ from sequela.commands.learn import stage_teller, threads_option
 from sequela.commands.options import format_option, store_option
 from sequela.commands.output import print_record, print_rows
 from sequela.commands.terminal import counted
+from sequela.commands.train import annotations_argument, labels_option, tell_left_out
 
 
-@click.group(invoke_without_command=True)
+class _Tasks(click.Group):
+    """`annotations` is the task unless another is named."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        is_named = not args or args[0] in (*self.commands, *ctx.help_option_names)
+        return super().parse_args(ctx, args if is_named else ["annotations", *args])
+
+
+@click.group(cls=_Tasks, invoke_without_command=True)
 @click.pass_context
 def evaluate(context: click.Context) -> None:
-    """Measure how well a task is done on your own data."""
+    """Measure how well a task is done on your own data.
+
+    \b
+      sequela evaluate annotated.jsonl --model my-model
+      sequela evaluate prediction
+    """
     if context.invoked_subcommand is None:
         click.echo(context.get_help())
+
+
+@evaluate.command("annotations")
+@annotations_argument
+@click.option("--model", metavar="DIR", help="A model that `sequela train` wrote.  [default: the shipped one]")
+@labels_option
+@click.option("--threshold", metavar="P", type=click.FloatRange(0, 1), help="The least confidence that counts.")
+@click.option("--exact", is_flag=True, help="Spans must be equal.  [default: share half of the longer one]")
+@format_option()
+def on_annotations(annotations: tuple[str, ...], format: str, **settings: Any) -> None:
+    """Score the tagger for records on annotations (the default).
+
+    ANNOTATIONS are JSON Lines files or brat folders. It reports entities, events, relations (the links between the
+    annotated entities and triggers) and the whole pipeline (the links, from the bare text).
+    """
+    evaluation = sequela.evaluate(annotations, **settings)
+    tell_left_out(evaluation.left_out)
+
+    def shown(share: float | None) -> float | str | None:
+        return share if share is None else f"{share:.3f}" if format == "table" else round(share, 4)
+
+    shares = ("precision", "recall", "f1")
+    rows = [each._asdict() | {name: shown(getattr(each, name)) for name in shares} for each in evaluation.scores]
+    print_rows([*sequela.Score._fields, *shares], rows, format)
 
 
 @evaluate.command()

@@ -19,6 +19,7 @@ from sequela.commands.predict import predict
 from sequela.commands.query import query
 from sequela.commands.status import export, status
 from sequela.commands.terminal import tell
+from sequela.commands.train import train
 from sequela.ontology.errors import SequelaError
 
 FAULT, USAGE = 1, 2
@@ -36,6 +37,7 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
         causes,
         learn,
         predict,
+        train,
         evaluate,
         export,
         import_rdf,

@@ -2,6 +2,7 @@
 
 WORK ?= build/training
 MODEL ?= extractors/tagger/model
+ARCHAEOLOGY_MODEL ?= extractors/archaeology/model
 # PyTorch stays out of .venv: spaCy imports it if it is there, which adds seconds to every command.
 TRAIN_VENV ?= $(VENV)/train
 TORCH ?= torch
@@ -10,12 +11,12 @@ ENTITY_MODEL ?= $(VENV)/entity-model/en_core_web_trf/en_core_web_trf-3.8.0
 TRAINING := $(TRAIN_VENV)/bin/python -m sequela.extractors.training
 FROM_CONDA := micromamba create --yes --quiet --no-deps --channel conda-forge --prefix
 
-.PHONY: train train-setup test-training ontology gazetteer rules encoder
+.PHONY: train train-archaeology train-setup test-training ontology gazetteer rules encoder
 
 $(TRAIN_VENV)/.installed: pyproject.toml | $(BIN)/python
 	$(PYTHON) -m venv $(TRAIN_VENV)
 	$(TRAIN_VENV)/bin/python -m pip install -qq --disable-pip-version-check '$(TORCH)'
-	$(TRAIN_VENV)/bin/python -m pip install -qq --disable-pip-version-check $(EDITABLE) '.[dev,train]'
+	$(TRAIN_VENV)/bin/python -m pip install -qq --disable-pip-version-check $(EDITABLE) '.[dev,train,teachers]'
 	@touch $@
 
 # Both environments read one tree of links, which `setup` keeps fresh.
@@ -33,6 +34,11 @@ train: train-setup | $(NLTK_DATA) $(ENTITY_MODEL) ## Train the tagger and replac
 	$(TRAINING) prepare $(DATA) $(NLTK_DATA) extractors/training/labels $(WORK)/entities.jsonl $(WORK)
 	$(TRAINING) fit $(WORK) $(FIT_OPTIONS)
 	$(TRAINING) ship $(WORK) $(MODEL)
+
+train-archaeology: train-setup ## Train the record tagger and replace the shipped one: make train-archaeology DATA=FOLDER
+	@test -n "$(DATA)" || (echo "Name the folder of public corpora: make train-archaeology DATA=FOLDER"; false)
+	$(TRAINING) prepare-archaeology $(DATA) extractors/training/labels $(WORK)/archaeology
+	$(TRAINING) fit-archaeology $(WORK)/archaeology $(ARCHAEOLOGY_MODEL) $(FIT_OPTIONS)
 
 test-training: train-setup ## Test training and export on a tiny model, and check their types against PyTorch's
 	$(TRAIN_VENV)/bin/python -m pytest -q tests/training
