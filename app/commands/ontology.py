@@ -72,7 +72,7 @@ def _print_change(verb: str, change: "sequela.OntologyChange", format: str) -> N
         used = f", for {', '.join(each.classes)}" if each.classes else ""
         print(safe(f"{verb} {each.name}{': ' if sizes else ''}{' and '.join(sizes)}{used}."))
     if change.outdated:
-        tell(f"{counted(change.outdated, 'stored document')} came before this change; ingest again to apply it.")
+        tell(f"{counted(change.outdated, 'stored document')} came before this change. Ingest again to apply it.")
 
 
 def _print_additions(additions: "list[sequela.Addition]", format: str) -> None:

@@ -55,7 +55,7 @@ def is_table(file: str) -> bool:
 
 
 def read_tables(files: Sequence[str], base: str) -> Iterator[Quad]:
-    """Rows with one id are one concept, whose first label is the preferred one. IRIs that are made begin with `base`."""
+    """Rows with one id are one concept, whose first label is preferred. IRIs that must be made begin with `base`."""
     rows = [_Row(where, _iri(where, cells, base), cells) for file in files for where, cells in _cells(file)]
     known = {row.cells["label"].casefold(): row.iri for row in reversed(rows)}
     known |= {row.cells["id"].casefold(): row.iri for row in rows if "id" in row.cells}

@@ -8,8 +8,14 @@ from typing import NamedTuple
 from sequela.extractors.archaeology.terms.index import Entry, Index, built_in
 from sequela.extractors.archaeology.terms.phrases import keys_of
 from sequela.ontology.thesaurus import label_key, label_words, split_qualifier
+from sequela.ontology.vocabulary import HERITAGE
 
 _REMEMBERED = 20_000
+# An ogham stone is a monument where it stands and an artefact when it is found, and thesauri list it as either.
+_EITHER = {
+    "ARTEFACT": ("SITETYPE", {HERITAGE[name] for name in ("monument", "grave-marker", "coffin", "standing-stone")}),
+    "SITETYPE": ("ARTEFACT", {HERITAGE[name] for name in ("worked-stone", "architectural-fragment", "hoard")}),
+}
 # A thesaurus of events has "excavation" where a record says "excavated".
 _EVENT_NOUNS = {
     "excavated": "excavation", "reexcavated": "excavation", "excavating": "excavation", "surveyed": "survey",
@@ -60,10 +66,18 @@ class Thesauri:
             entries = _best(entries, lambda entry: sum(around[iri] for iri in self._above(entry)))
         return entries[0] if len(entries) == 1 else candidates.shipped
 
+    def is_above(self, one: Entry, other: Entry) -> bool:
+        """Whether the one is the other, or is broader."""
+        return any(one.concept.iri in index.ancestors(other.concept.iri) for index in (self._added, self._shipped))
+
     def _listed(self, label: str, key: str) -> Candidates:
         """Those that have this very key. A built-in concept lends its synonyms to thesauri that lack them."""
         shipped = min(self._shipped.entries(label, key), key=lambda entry: entry.rank, default=None)
         added = self._added.entries(label, key)
+        if label in _EITHER and not (shipped or added):
+            other, tops = _EITHER[label]
+            if any(tops & self._shipped.ancestors(each.concept.iri) for each in self._shipped.entries(other, key)):
+                return self.listed(other, key)
         if shipped and not added:
             synonyms = map(label_key, (*shipped.concept.preferred, *shipped.concept.others))
             added = next(filter(None, (self._added.entries(label, each) for each in synonyms)), ())
@@ -77,13 +91,10 @@ class Thesauri:
             if found.added and not first.shipped:
                 return found
             # An added CAIRN is right for a chambered cairn that only we list, but HOLE is not for a post hole.
-            if found.added and first.shipped and self._is_above(found.shipped, first.shipped):
+            if found.added and first.shipped and found.shipped and self.is_above(found.shipped, first.shipped):
                 return Candidates(found.added, first.shipped)
             first = first if first.shipped else found
         return first
-
-    def _is_above(self, one: Entry | None, other: Entry) -> bool:
-        return one is not None and one.concept.iri in self._shipped.ancestors(other.concept.iri)
 
     def _above(self, entry: Entry) -> frozenset[str]:
         return self._added.ancestors(entry.concept.iri) - {entry.concept.iri}

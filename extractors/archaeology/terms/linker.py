@@ -6,19 +6,19 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from sequela.extractors.archaeology.terms.choice import Candidates, Context, Thesauri
-from sequela.extractors.archaeology.terms.index import Index
+from sequela.extractors.archaeology.terms.index import Entry, Index
 from sequela.extractors.archaeology.terms.periods import Dated, read_period
-from sequela.extractors.archaeology.terms.places import Places
+from sequela.extractors.archaeology.terms.places import locate_places
+from sequela.extractors.archaeology.terms.spots import Spots
 from sequela.extractors.records import Entity, Site, Term
 from sequela.ontology.thesaurus import label_words
 from sequela.ontology.thesaurus_reading import Statements
 
 _THINGS = frozenset({"SITETYPE", "ARTEFACT", "EVENT"})
-# A carved stone or a coffin may be tagged as either, and is the same thing.
-_OTHER_CLASS = {"SITETYPE": "ARTEFACT", "ARTEFACT": "SITETYPE"}
 _CONTEXT_CHARACTERS = 100
 _MOST_NEIGHBOURS = 50
 _REMEMBERED = 20_000
+_AFTER_HEAD = re.compile(r":|,| [-–] ")
 _NOTES = re.compile(r"[(\[][^()\[\]]*[)\]]|\?")
 
 
@@ -28,14 +28,14 @@ class TermLinker:
     def __init__(self, additions: tuple[Path, ...] = ()) -> None:
         sources = [Statements.read(path) for path in additions]
         self._thesauri = Thesauri(Index(sources))
-        self._places = Places(sources)
+        self._spots = Spots(sources)
         self._period = lru_cache(_REMEMBERED)(partial(read_period, self._thesauri))
 
     def link(self, text: str, entities: Sequence[Entity], site: Site | None = None) -> list[Entity]:
         """The same entities in the same order. One that is not surely known is left as it came."""
-        referents, country = self._places.locate(text, entities, site)
+        referents, country = locate_places(self._spots, text, entities, site)
         candidates = {
-            at: self._candidates(entity.label, entity.span.of(text))
+            at: self._thesauri.candidates(entity.label, entity.span.of(text))
             for at, entity in enumerate(entities)
             if entity.label in _THINGS
         }
@@ -57,23 +57,27 @@ class TermLinker:
 
     def classify(self, words: str, site: Site | None = None) -> Term | None:
         """The concept for a value in a column of site types, such as "DUN (IRON AGE)" or "Cairn: chambered"."""
-        context = Context(self._places.locate("", (), site)[1], frozenset(label_words(words)))
-        plain = _NOTES.sub(" ", words)
-        # Some archives put the head first, for the sake of the alphabet.
-        head, *modifiers = re.split(r":|,| - ", plain, maxsplit=1)
-        with_qualifier = words.partition(")")[0] + ")" if ")" in words and not modifiers else words
-        readings = [f"{modifiers[0]} {head}"] if modifiers else [with_qualifier, plain]
-        for reading in readings:
-            if entry := self._thesauri.choose(self._candidates("SITETYPE", reading), context):
-                return entry.term
-        return None
+        context = Context(self._country(site), frozenset(label_words(words)))
+
+        def entry_for(phrase: str) -> Entry | None:
+            return self._thesauri.choose(self._thesauri.candidates("SITETYPE", phrase), context)
+
+        # Some archives put the head first, for the sake of the alphabet: "Cairn: chambered", "Ringfort - rath".
+        head, *rest = _AFTER_HEAD.split(_NOTES.sub(" ", words), maxsplit=1)
+        if rest:
+            entry, narrower = entry_for(f"{rest[0]} {head}"), entry_for(rest[0])
+            if narrower and entry and self._thesauri.is_above(entry, narrower):
+                entry = narrower
+        else:
+            entry = entry_for("".join(words.partition(")")[:2])) or entry_for(head)
+        return entry.term if entry else None
 
     def period(self, words: str, site: Site | None = None) -> Dated:
         """The term and years for a value in a column of periods."""
-        return self._period(words, self._places.locate("", (), site)[1])
+        return self._period(words, self._country(site))
 
-    def _candidates(self, label: str, phrase: str) -> Candidates:
-        return self._thesauri.candidates(label, phrase)
+    def _country(self, site: Site | None) -> str | None:
+        return locate_places(self._spots, "", (), site).country
 
 
 def _context(country: str | None, site: Site | None, found: Sequence[Candidates]) -> Context:

@@ -12,6 +12,7 @@ from sequela.extractors.grounding.times.periods import Period, between, time_of
 from sequela.extractors.grounding.times.pieces import pieces_of
 from sequela.extractors.grounding.times.ranges import expressions_in
 from sequela.extractors.grounding.times.resolution import resolve, time_for
+from sequela.extractors.grounding.times.vocabulary import ORDINALS
 from sequela.extractors.records import Term, Time
 from sequela.ontology.thesaurus import label_words
 from sequela.ontology.thesaurus_reading import Years
@@ -19,16 +20,19 @@ from sequela.ontology.thesaurus_reading import Years
 _LONGEST = 120
 _THIRDS = {"early": 0, "earlier": 0, "earliest": 0, "middle": 1, "late": 2, "later": 2, "latest": 2, "final": 2}
 _IDLE = word_set("the a an period era time date phase c ca circa about possibly probably possible probable very of")
-_IDLE |= word_set("from between in part")
+_IDLE |= word_set("from between in part metalwork metalworking")
 _JOINER = re.compile(r"[/,–—&]|\s-\s|\b(?:to|or|and|until)\b", re.IGNORECASE)
-_OPEN_ENDED = re.compile(r"\b(?:pre|post|before|after|since|onwards?|bp)\b", re.IGNORECASE)
+_PARTS_JOINED = re.compile(r"\b(early|mid|middle) ?[-/–] ?(?=(?:mid|middle|later?)\b)", re.IGNORECASE)
+_OPEN_ENDED = re.compile(r"\b(?:pre|post(?![ -]med)|before|after|since|onwards?|bp|(?:or|and) (?:later|earlier)\W*$)\b", re.IGNORECASE)
 
-_ORDINAL = r"(?:[0-9]{1,2}(?:st|nd|rd|th)|[a-z]+(?:teenth|tieth|enth)|first|second|third|fourth|fifth|sixth|eighth|ninth|twelfth)"
+_ORDINAL = rf"(?:[0-9]{{1,2}}(?:st|nd|rd|th)|{'|'.join(ORDINALS)})"
 _ONE_END = re.compile(
     rf"(?P<part>(?:(?:very|early|earlier|mid|middle|late|later|to|or|of|the|end|beginning|start"
     rf"|(?:first|second|third|fourth|last|latter|1st|2nd|3rd|4th) (?:half|quarter))[ /-]+)*)"
-    rf"(?P<number>(?:twenty[ -])?{_ORDINAL})(?![ -](?:half|quarter))(?:[ -]+(?P<unit>century|millennium))?(?: (?P<era>bce?|ad|ce)\b)?"
+    rf"(?P<number>(?:twenty[ -])?{_ORDINAL})(?![ -](?:half|quarter))"
+    r"(?:[ -]+(?P<unit>century|millennium))?(?: (?P<era>bce?|ad|ce)\b)?"
 )
+# "C18-19", "12/13th cent." and "cal. B.C." as the grammar of times has them.
 _RESPELLINGS = [
     (re.compile(pattern), plain)
     for pattern, plain in (
@@ -45,6 +49,7 @@ _RESPELLINGS = [
     )
 ]
 _PART_WORDS = re.compile(r"\w+ (?:half|quarter)|early|earlier|mid|late|end|beginning|start")
+_QUARTERS = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "fourth": 3, "4th": 3, "last": 3}
 _AS_GRAMMAR_HAS_IT = {"earlier": "early", "beginning": "early", "start": "early", "end": "late"}
 
 
@@ -57,11 +62,12 @@ def read_period(thesauri: Thesauri, phrase: str, country: str | None) -> Dated:
     """A range has no term, unless one period holds both of its ends."""
     if len(phrase) > _LONGEST:
         return Dated()
+    phrase = _PARTS_JOINED.sub(r"\1 to ", phrase)
     whole = _named(label_words(phrase), thesauri, country)
     if whole and whole.time:
         return whole
     term = whole.term if whole else None
-    if _OPEN_ENDED.search(phrase.lower().replace("post-med", "").replace("post med", "")):
+    if _OPEN_ENDED.search(phrase):
         return Dated(term)
     if time := _counted(phrase):
         return Dated(term, time)
@@ -127,14 +133,28 @@ def _counted(phrase: str) -> Time | None:
     text = phrase.lower()
     for pattern, plain in _RESPELLINGS:
         text = pattern.sub(plain, text)
-    ends, unit, era = [], "", ""
+    ends: list[Time | None] = []
+    unit = era = ""
     for end in reversed(list(_ONE_END.finditer(text))):
         unit, era = end["unit"] or unit, end["era"] or era
-        parts = [_AS_GRAMMAR_HAS_IT.get(part, part) for part in _PART_WORDS.findall(end["part"])] or [""]
-        ends += [f"{part}{' of the' * (' ' in part)} {end['number']} {unit} {era}" for part in parts if unit]
-    if "millennium" in text and not era:  # the third is far likelier to be BC than AD, but the first may be either
+        if unit == "millennium" and not era:  # the first may be BC or AD
+            return None
+        if unit:
+            ends += (_part(part, f"{end['number']} {unit} {era}") for part in _PART_WORDS.findall(end["part"]) or [""])
+    return _spanning(ends or _times(text))
+
+
+def _part(part: str, whole: str) -> Time | None:
+    which, _, size = part.partition(" ")
+    if size != "quarter":
+        return _spanning(_times(f"{part} of the {whole}" if size else f"{_AS_GRAMMAR_HAS_IT.get(part, part)} {whole}"))
+    time = _spanning(_times(whole))
+    if time is None or time.earliest is None or time.latest is None or which not in _QUARTERS:
         return None
-    return _spanning([time for end in ends or [text] for time in _times(end) or [None]])
+    first, last = time.earliest // 10000, time.latest // 10000
+    length = (last - first + 2) // 4
+    start = last + 1 - (4 - _QUARTERS[which]) * length
+    return _time((max(start, first), start + length - 1))
 
 
 def _times(text: str) -> list[Time | None]:
