@@ -62,7 +62,7 @@ def _print_record(extraction: Extraction) -> None:
         for row in rows:
             print_event(row["kind"], (row["action"], f"{row['confidence']:.2f}"), row, _LISTED)
         click.echo()
-    used = {argument.span for event in extraction.events for argument in event.arguments}
+    used = {span for event in extraction.events for each in event.arguments for span in (each.span, *each.attributes)}
     others: dict[str, dict[str, None]] = {}
     for entity in extraction.entities:
         if entity.label != "EVENT" and entity.span not in used:
@@ -85,7 +85,9 @@ def _fillers(event: Event, text: str) -> dict[str, str]:
     found: dict[str, list[str]] = {slot: [] for slot in _LISTED[:-1]}
     for argument in event.arguments:
         slot = argument.site_as or argument.slot
-        if slot in SLOTS:
+        if argument.span == event.trigger and found.get(slot or ""):
+            continue  # An implied site adds little to a place that the text gives.
+        if slot in found and slot != "other":
             found[slot].append(_filler(argument, event, text))
         else:
             found["other"].append(f"{slot}: {_filler(argument, event, text)}")

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
-from sequela.extractors.archaeology.labels import AGED, FIELDWORK
+from sequela.extractors.archaeology.labels import AGED, FIELDWORK, outermost
 from sequela.extractors.archaeology.marks import MarkedEvent
 from sequela.extractors.records import Entity
 
@@ -40,20 +41,20 @@ def with_ages(text: str, entities: Sequence[Entity], events: Sequence[MarkedEven
     if not any(entity.label == "PERIOD" for entity in found):
         return found
     dating = {link.mark for event in events for link in event.links if link.slot == "date"}
-    outer: list[int] = []
-    ages: dict[int, list[Entity]] = {}
-    for at, entity in enumerate(found):
-        if not outer or entity.span.start >= found[outer[-1]].span.end:
-            outer.append(at)
-        elif entity.label == "PERIOD" and found[outer[-1]].label in AGED:
-            ages.setdefault(outer[-1], []).append(entity)
+    outer = outermost(found)
+    ages = {
+        at: [inner for inner in found[at + 1 : after] if inner.label == "PERIOD"]
+        for at, after in pairwise([*outer, len(found)])
+        if found[at].label in AGED
+    }
     row = [found[at] for at in outer]
     for first, last in _runs(text, row):
         thing = _qualified(text, row, first, last, is_dating=outer[first] in dating)
         if thing is not None:
-            ages.setdefault(outer[thing], []).extend(row[first : last + 1])
+            ages[outer[thing]] += row[first : last + 1]
     for at, periods in ages.items():
-        found[at] = found[at]._replace(periods=tuple(periods))
+        if periods:
+            found[at] = found[at]._replace(periods=tuple(periods))
     return found
 
 

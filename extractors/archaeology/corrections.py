@@ -28,8 +28,9 @@ _NO_AUTHORS = re.compile(
 _AUXILIARIES = r"(?:(?:was|were|is|are|has|have|had|been|be|being|could|can|yet|ever|so far|actually|\w+ly) ){0,4}"
 _NOT_BEFORE = re.compile(rf"(?:\bnot|n['’]t|\bnever|\bfailed to) {_AUXILIARIES}$", re.IGNORECASE)
 _NO_SUBJECT = re.compile(
-    r"(?:^|[,;:] |\b(?:but|and|although|though|however|that) )(?:no|nothing|none|neither)\b"
+    r"(?:^|[,;:] |\b(?:but|and|although|though|however|that) |(?-i:(?<=[ \n])(?=No[ t])))(?:no|nothing|none|neither)\b"
     r"(?! (?:doubt|fewer|less|more|later|earlier|longer|[0-9]))"
+    r"(?: [\w-]+(?: [\w-]+)?,){0,4}(?:(?<!,)|(?= [^,.;]{0,40}\bn?or ))"  # "No pits, walls or finds"
     r"(?:(?!\b(?:was|were|is|are|has|have|had)\b)[^.;:,]){0,100}?"
     r"\b(?:was|were|is|are|has|have|had|could) " + _AUXILIARIES + "$",
     re.IGNORECASE,

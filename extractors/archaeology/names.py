@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sequela.extractors.archaeology.bodies import Bodies
+from sequela.extractors.archaeology.labels import outermost
 from sequela.extractors.grounding.names.known import Gender, KnownNames
 from sequela.extractors.grounding.names.people import Parts, gender_of_titles, parts_of, shortens
 from sequela.extractors.grounding.names.personal_words import TITLES, is_common_name
@@ -53,8 +54,8 @@ class RecordNames:
                 found[at] = entity._replace(referent=bodies.referent_of(entity.span.of(text)))
             elif entity.label in ("PLACE", "SITENAME") and entity.referent is None:
                 # There are dozens of each Dun Mor and St Mary's Church, so documents do not share them.
-                name = normalise_name(entity.span.of(text), "Place")
-                found[at] = entity._replace(referent=Referent("Place", name, local=True))
+                place = Referent("Place", normalise_name(entity.span.of(text), "Place"), local=True)
+                found[at] = entity._replace(referent=place)
         if people:
             employers = _employers(text, found)
             names = [_name_of(found[at].span.of(text)) for at in people]
@@ -151,12 +152,8 @@ def _capitalised(word: str, *, is_surname: bool = False) -> str:
 
 def _employers(text: str, entities: Sequence[Entity]) -> dict[int, Referent]:
     """For "OS (JLD)", "J Reid (RCAHMS)" and "J Reid of Perth Museum", the body of the person at each index."""
-    outer: list[int] = []
-    for at, entity in enumerate(entities):
-        if not outer or entity.span.start >= entities[outer[-1]].span.end:
-            outer.append(at)
-    employers = {}
-    for one, other in pairwise(outer):
+    employers: dict[int, Referent] = {}
+    for one, other in pairwise(outermost(entities)):
         first, second = entities[one], entities[other]
         gap = text[first.span.end : second.span.start]
         if first.label == "PERSNAME" and second.label == "ORG" and second.referent:

@@ -27,11 +27,10 @@ _BESIDE = re.compile(
     r"\b(?:near|beside|opposite|outside|(?:adjacent|close|next) to|(?:north|south|east|west) of) $", re.I
 )
 _ELSEWHERE = re.compile(r"\b(?:similar|parallel|compar|cf\b|elsewhere|nearby|other sites?|examples?\b)", re.IGNORECASE)
-_NO_SUBJECT = re.compile(
-    r"(?:(?:(?:in|by|during) [^,]{1,25},? )?(?:it|this) )?"
-    r"(?:(?:is|was|has|had|been|being|then|now|not|first|later|since|partly|part|also|\w+ly)[ -])*",
-    re.IGNORECASE,
-)
+_AUXILIARIES = r"(?:(?:is|was|has|had|will|be|been|being|then|now|not|never|first|later|since|part|also|\w+ly)[ -])*"
+_NO_SUBJECT = re.compile(rf"(?:(?:(?:in|by|during) [^,]{{1,25}},? )?(?:it|this) )?{_AUXILIARIES}", re.IGNORECASE)
+_NEXT_VERB = re.compile(rf"(?:[,;]|\band|\bbut) {_AUXILIARIES}$", re.IGNORECASE)
+_BETWEEN = re.compile(rf",? (?:of |and \w+ |which )?{_AUXILIARIES}", re.IGNORECASE)
 _FINDING = word_set("discover find identify locate notice recognise rediscover")
 _OF = re.compile(r" of (?!the site\b|this site\b)", re.IGNORECASE)
 _LONGEST_SENTENCE = 2000
@@ -85,37 +84,40 @@ class OwnSite:
         mentions = [Span(*found.span()) for found in _THE_SITE.finditer(text, start, end)]
         said = [span for span in mentions if not _BESIDE.search(text, max(0, span.start - 15), span.start)]
         is_elsewhere = not said and bool(mentions or _ELSEWHERE.search(text, start, end))
-        is_subject = False
+        before: SiteUse | None = None
         for event in events:
+            trigger = event.trigger
             entities = [each.entity for each in event.arguments if each.entity and each.slot in ("patient", "place")]
             has_patient = any(each.slot == "patient" for each in event.arguments)
             if any(entity.own_site for entity in entities):
                 use = None
+            elif before and not has_patient and event.kind != "FIND" and self._shares_subject(trigger):
+                use = SiteUse(before.span if before.span in said else trigger, "patient")
             elif said:
-                use = self._spoken(
-                    event, min(said, key=lambda span: abs(span.start - event.trigger.start)), has_patient
-                )
+                nearest = min(said, key=lambda span: abs(span.start - trigger.start))
+                use = self._spoken(event, nearest, may_be_patient=not has_patient)
             elif is_elsewhere or not all(map(self._is_local, entities)):
                 use = None
             else:
-                has_no_subject = is_subject or _NO_SUBJECT.fullmatch(text, start, event.trigger.start) is not None
-                use = self._implied(event, has_patient, is_subject=has_no_subject and not follows_object)
-            is_subject = bool(use and use.use == "patient" and not event.nominal)
+                is_subject = not follows_object and _NO_SUBJECT.fullmatch(text, start, trigger.start) is not None
+                use = self._implied(event, has_patient, is_subject=is_subject)
+            before = use if use and use.use == "patient" and not event.nominal else None
             yield use
 
-    def _spoken(self, event: Event, span: Span, has_patient: bool) -> SiteUse:
+    def _shares_subject(self, trigger: Span) -> bool:
+        """As "destroyed" does in "The site was dug in 1900 and later destroyed"."""
+        return _NEXT_VERB.search(self._text, max(0, trigger.start - 40), trigger.start) is not None
+
+    def _spoken(self, event: Event, span: Span, *, may_be_patient: bool) -> SiteUse | None:
         text = self._text
-        is_place = span.of(text).lower() in ("here", "site") or _LOCATING.search(
-            text, max(0, span.start - 15), span.start
-        )
-        # "The site produced nothing" does not find the site, as "the site was discovered" does.
+        if span.of(text).lower() in ("here", "site") or _LOCATING.search(text, max(0, span.start - 15), span.start):
+            return SiteUse(span, "place")
         first, second = sorted((span, event.trigger))
-        is_found = event.action in _FINDING and _NO_SUBJECT.fullmatch(
-            text, first.end + 1, max(first.end + 1, second.start)
-        )
-        return SiteUse(
-            span, "place" if has_patient or is_place or (event.kind == "FIND" and not is_found) else "patient"
-        )
+        is_next = _BETWEEN.fullmatch(text, first.end, max(first.end, second.start))
+        # "The site produced nothing" does not find the site, as "the site was discovered" does.
+        if may_be_patient and is_next and (event.kind != "FIND" or event.action in _FINDING):
+            return SiteUse(span, "patient")
+        return SiteUse(span, "place") if event.kind in FIELDWORK else None
 
     def _implied(self, event: Event, has_patient: bool, *, is_subject: bool) -> SiteUse | None:
         is_bare_noun = event.nominal and event.kind in FIELDWORK and not _OF.match(self._text, event.trigger.end)

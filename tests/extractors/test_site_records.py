@@ -168,6 +168,7 @@ def test_a_colon_in_brackets_opens_no_list(read):
     [
         ("No finds were [recovered|FIND].", "denied"),
         ("Nothing [found|FIND].", "denied"),
+        ("Watching brief (May 2009) No pits, walls or finds were [seen|FIND]", "denied"),
         ("The trench [revealed|FIND] no features.", "denied"),
         ("The mound has never been [opened|EXCAVATION].", "denied"),
         ("[Excavation|EXCAVATION] is proposed.", "planned"),
@@ -235,6 +236,11 @@ def test_the_site_is_the_records_own(read, text, expected):
     found = read(text, parish="Yell")
     uses = [(each.span.of(found.document.text), each.site_as) for each in found.events[0].arguments if each.site_as]
     assert uses == ([expected] if expected else [])
+
+
+def test_the_site_is_the_patient_of_the_verbs_that_it_is_the_subject_of(read):
+    found = read("The site was [dug|EXCAVATION] and later [levelled|ALTERATION], and the bones [noted|DESCRIPTION].")
+    assert [[each.site_as for each in event.arguments] for event in found.events] == [["patient"], ["patient"], []]
 
 
 @pytest.mark.parametrize(
