@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -114,8 +115,12 @@ class Statements:
                 broader = tuple(self.broader(iri))
                 yield Concept(iri, scheme, _english(preferred), tuple(known_as), broader, tuple(self._years(iri)))
 
-    def named_points(self) -> Iterator[NamedPoint]:
+    @cached_property
+    def points(self) -> list[NamedPoint]:
         """Whatever has a name and a point, is typed as a place, or is in a scheme of places. In order of IRI."""
+        return list(self._named_points())
+
+    def _named_points(self) -> Iterator[NamedPoint]:
         schemes = {iri for iri in self.subjects(SQ.classifies) if "PLACE" in self.values(iri, SQ.classifies)}
         listed = {iri for iri in self._in_schemes() if not schemes.isdisjoint(self.schemes(iri))} if schemes else set()
         listed |= self.instances(SQ.Place) | self.instances(GN.Feature)
@@ -125,7 +130,8 @@ class Statements:
             if preferred and (point or iri in listed) and not self._is_deprecated(iri):
                 names = dict.fromkeys([*_english(preferred), *(label.value for label in (*preferred, *others))])
                 parent = next(iter(self.values(iri, GN.parentFeature, GEO.sfWithin) or self.broader(iri)), None)
-                yield NamedPoint(iri, tuple(names), *(point or (None, None)), parent)
+                lat, lon = point or (None, None)
+                yield NamedPoint(iri, tuple(names), lat, lon, parent)
 
     def _in_schemes(self) -> set[str]:
         return self.subjects(*_SIGNS_OF_CONCEPTS) - self.instances(SKOS.Collection)

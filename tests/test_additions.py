@@ -78,14 +78,14 @@ def test_each_triple_stays_in_one_graph(store, path, saved):
 def test_tables(store, path, saved):
     terms = "\ufeffOur terms\r\nID;Term;Alt labels;Broader\r\n1;Sheep stance;fauld|bucht;Pen\r\n\r\n2;Pen;;\r\n"
     periods = 'name,start,end\nMinoan,"3,100 BC",-1100\n'
-    farms = "Name\tLatitude\tLongitude\nBalgove\t56.34\t-2.83\n"
+    farms = "Name\tLatitude\tLongitude\nBalgove\t56.34\t-2.83\nMill\t\t\n"
     files = [
         saved("pens.csv", terms),
         saved("periods.csv", periods),
         saved("farms.tsv.gz", gzip.compress(farms.encode())),
     ]
     added = {each.name: each for each in store.add_ontology(files).additions}
-    assert (added["pens"].concepts, added["periods"].classes, added["farms"].places) == (2, ["PERIOD"], 1)
+    assert (added["pens"].concepts, added["periods"].classes, added["farms"].places) == (2, ["PERIOD"], 2)
     assert linker(path).classify("buchts").label == "Sheep stance"
     assert linker(path).period("Minoan").time.value == "-3099/-1099"
     assert list(store.query('SELECT ?up { ?it skos:prefLabel "Sheep stance" ; skos:broader/skos:prefLabel ?up }')) == [

@@ -46,10 +46,11 @@ def read_content(files: Sequence[str], name: str, base: str, names: Names, class
     if classes:
         named = [quad for quad in named if quad.predicate.value != SQ.classifies]
     statements = Statements(named, shown)
-    has_entries = bool([*statements.concepts(), *statements.named_points()])
+    has_entries = bool([*statements.concepts(), *statements.points])
     if has_entries and not is_curated:
         named += _implied(statements, base.rstrip("/"), name)
         named += _stated_classes(Statements(named, shown), classes)
+        named += _implied_of_places(Statements(named, shown))
         return Content("thesaurus", "".join(f"{triple} .\n" for triple in sorted(set(as_stored(named)))).encode())
     if any(map(is_table, files)):
         raise RdfError(f"{shown}: a table cannot be added under one name with Sequela's own terms; add each apart")
@@ -121,7 +122,11 @@ def _implied(statements: Statements, own_scheme: str, name: str) -> Iterator[Qua
         yield _quad(scheme, RDF.type, NamedNode(SKOS.ConceptScheme))
         if not statements.title(scheme):
             yield _quad(scheme, DCTERMS.title, Literal(name))
-    for point in statements.named_points():
+
+
+def _implied_of_places(statements: Statements) -> Iterator[Quad]:
+    """Each is described as a curator's own place would be."""
+    for point in statements.points:
         yield _quad(point.iri, RDF.type, NamedNode(SQ.Place))
         if gazetteer.place(point.iri):  # the shared graph has its label and point
             continue

@@ -146,7 +146,7 @@ def _outdated(writer: Writer, changed: set[Kind]) -> int:
 
 def _described(name: str, kind: Kind, path: Path) -> Addition:
     statements = Statements.read(path)
-    schemes, places = by_scheme(statements), len(list(statements.named_points()))
+    schemes, places = by_scheme(statements), len(statements.points)
     classes = {each for scheme, concepts in schemes.items() for each in classes_of(statements, scheme, concepts)}
     classes |= {"PLACE"} if places else set()
     titles = sorted(filter(None, (statements.title(scheme) for scheme in schemes if scheme)))

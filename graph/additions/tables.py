@@ -76,10 +76,12 @@ def _cells(file: str) -> Iterator[tuple[str, dict[str, str]]]:
     opener, count = gzip.open if file.lower().endswith(".gz") else open, 0
     try:
         with opener(Path(file), "rt", encoding="utf-8-sig", newline="") as stream:
-            for line, record, _ in tables.rows(_Labels(), stream, file):  # type: ignore[arg-type]
+            for line, record, _ in tables.rows(_Labels(), stream, file):
                 if isinstance(record, RecordError):
                     raise RdfError(f"{file}:{line}: {record}")
-                by_key = {column_key(name): clean_text(cell) for name, cell in cast(dict[str, str], record).items()}
+                by_key = {
+                    column_key(name): clean_text(cell).strip() for name, cell in cast(dict[str, str], record).items()
+                }
                 found = {field: [by_key[key] for key in keys if key in by_key] for field, keys in _KEYS.items()}
                 if not found["label"]:
                     raise RdfError(f"{file}:{line}: the row has no label; give it one, or delete the row")
@@ -128,9 +130,9 @@ def _facts(row: _Row, known: dict[str, str]) -> Iterator[tuple[str, NamedNode | 
         yield SQ.lastYear, Literal(_year(row.where, cells["last"]))
     if gazetteer.place(row.iri):  # A second point for it would double the rows of queries.
         yield RDF.type, NamedNode(SQ.Place)
-    elif "lat" in cells and "lon" in cells:
-        yield WGS84.lat, _degrees(row.where, cells["lat"], 90)
-        yield WGS84.long, _degrees(row.where, cells["lon"], 180)
+    elif "lat" in cells or "lon" in cells:
+        yield WGS84.lat, _degrees(row.where, cells.get("lat", ""), 90)
+        yield WGS84.long, _degrees(row.where, cells.get("lon", ""), 180)
 
 
 def _year(where: str, cell: str) -> int:

@@ -1,3 +1,4 @@
+import random
 import re
 from collections import Counter
 
@@ -149,6 +150,14 @@ def test_periods(words, years, label):
     (entity,) = link(f"{{{words}|PERIOD}}")
     assert (entity.time and (entity.time.earliest // 10000, entity.time.latest // 10000)) == years
     assert (entity.term and entity.term.label) == label
+
+
+def test_any_jumble_of_period_words_gives_ordered_years_or_none():
+    words = "- / , ( ) to or mid late early of the last quarter half c C19 0th 3rd 99th century millennium BC AD 0 43"
+    pieces, chance = [*words.split(), "Roman", "Iron Age", "", " "], random.Random(1)
+    phrases = [chance.choice(" -").join(chance.choices(pieces, k=chance.randint(1, 6))) for _ in range(3000)]
+    times = [time for phrase in phrases if (time := BUILT_IN.period(phrase).time)]
+    assert times and all(time.earliest <= time.latest for time in times)
 
 
 def test_a_periods_years_are_those_of_the_records_country():

@@ -89,7 +89,7 @@ def built_in() -> Index:
 
 def by_scheme(source: Statements) -> dict[str | None, list[Concept]]:
     """A gazetteer's places may be concepts too, and are left out."""
-    places = {point.iri for point in source.named_points()}
+    places = {point.iri for point in source.points}
     schemes: dict[str | None, list[Concept]] = defaultdict(list)
     for concept in source.concepts():
         if concept.iri not in places:
@@ -101,6 +101,8 @@ def classes_of(source: Statements, scheme: str | None, concepts: Sequence[Concep
     """What a scheme says it is for; or what its title does; or what the built-in scheme has the same labels for."""
     if stated := source.values(scheme or "", SQ.classifies):
         return tuple(sorted(stated))
+    if sum(scheme in source.schemes(point.iri) for point in source.points) >= len(concepts):
+        return ("PLACE",)  # a gazetteer with some points missing
     title = set(label_words(source.title(scheme or "")))
     if titled := tuple(each for each, words in _TITLE_WORDS.items() if words & title):
         return titled

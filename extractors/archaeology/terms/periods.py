@@ -23,7 +23,9 @@ _IDLE = word_set("the a an period era time date phase c ca circa about possibly 
 _IDLE |= word_set("from between in part metalwork metalworking")
 _JOINER = re.compile(r"[/,–—&]|\s-\s|\b(?:to|or|and|until)\b", re.IGNORECASE)
 _PARTS_JOINED = re.compile(r"\b(early|mid|middle) ?[-/–] ?(?=(?:mid|middle|later?)\b)", re.IGNORECASE)
-_OPEN_ENDED = re.compile(r"\b(?:pre|post(?![ -]med)|before|after|since|onwards?|bp|(?:or|and) (?:later|earlier)\W*$)\b", re.IGNORECASE)
+_OPEN_ENDED = re.compile(
+    r"\b(?:pre|post(?![ -]med)|before|after|since|onwards?|bp|(?:or|and) (?:later|earlier)\W*$)\b", re.IGNORECASE
+)
 
 _ORDINAL = rf"(?:[0-9]{{1,2}}(?:st|nd|rd|th)|{'|'.join(ORDINALS)})"
 _ONE_END = re.compile(
@@ -114,8 +116,10 @@ def _time(years: Years | None) -> Time | None:
 def _range(phrase: str, thesauri: Thesauri, country: str | None) -> Dated:
     """ "Late Neolithic/Early Bronze Age", "Roman-medieval" and "Middle to Late Bronze Age"."""
     parts = [words for part in _JOINER.split(phrase) if (words := [w for w in label_words(part) if w not in _IDLE])]
-    splits = [parts] if len(parts) != 1 else [[parts[0][:at], parts[0][at:]] for at in range(1, len(parts[0]))]
-    for split in splits if len(parts) > 1 or "-" in phrase else ():
+    splits = [parts] if len(parts) > 1 else []
+    if len(parts) == 1 and "-" in phrase:  # Any hyphen may be the one that parts the ends.
+        splits = [[parts[0][:at], parts[0][at:]] for at in range(1, len(parts[0]))]
+    for split in splits:
         name = [word for word in split[-1] if word not in _THIRDS]
         shared = [set(part) <= _THIRDS.keys() for part in split]
         ends = [

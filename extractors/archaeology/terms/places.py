@@ -98,7 +98,8 @@ def _one(spots: Sequence[Spot], *, is_town: bool = False) -> Spot | None:
     """A town and the county around it are no real tie. Irish records name counties bare, and British ones cities."""
     if not spots:
         return None
-    has_city = any(not spot.radius and spot.fame >= Fame.IN_ITS_COUNTRY - is_town for spot in spots)
+    least = Fame.UNLESS_ELSEWHERE if is_town or spots[0].country == ABROAD else Fame.IN_ITS_COUNTRY
+    has_city = any(not spot.radius and spot.fame >= least for spot in spots)
     wants_town = has_city and (is_town or spots[0].country != IRELAND)
     first = min(spots, key=lambda spot: (not spot.is_added, bool(spot.radius) == wants_town))
     others = (each for each in spots if each is not first)

@@ -66,7 +66,7 @@ def spot_at(lat: float, lon: float, name: str = "") -> Spot:
 
 class Spots:
     def __init__(self, sources: Sequence[Statements]) -> None:
-        self._points = {point.iri: point for source in sources for point in source.named_points()}
+        self._points = {point.iri: point for source in sources for point in source.points}
         # By key. A gazetteer may be large, so its places become spots only when they are named.
         self._added: dict[str, dict[str, None]] = {}
         aliases = {
