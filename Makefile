@@ -8,7 +8,7 @@ SOURCE := app ontology extractors graph queries
 EDITABLE := --config-settings editable_mode=strict --editable
 
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test lint format bench wheel clean always
+.PHONY: help setup demo test conformance lint format bench wheel clean always
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -43,12 +43,21 @@ demo: setup ## Ingest the example corpus, query it, and predict
 	$(BIN)/sequela query counts-by-type limit=8 $(DEMO)
 	$(BIN)/sequela query events-in Italy limit=6 $(DEMO)
 	$(BIN)/sequela causes Earthquake $(DEMO)
+	$(BIN)/sequela ingest examples/site-notes.csv --domain archaeology --collection notes $(DEMO)
+	$(BIN)/sequela query excavations type=brochs before=1900 $(DEMO)
+	$(BIN)/sequela query site-history Skelvoe $(DEMO)
+	$(BIN)/sequela query finds type=tool $(DEMO)
+	$(BIN)/sequela query fieldwork Cluness $(DEMO)
 	@echo "More queries: $(BIN)/sequela query --list"
 	$(BIN)/sequela learn $(DEMO)
 	$(BIN)/sequela predict "Magnitude 7 earthquake strikes off Chile" $(DEMO)
 
 test: setup ## Run the tests
 	$(BIN)/python -m pytest -q
+
+conformance: setup ## Check the graph against our shapes and CIDOC CRM's files: make conformance DATA=FOLDER
+	@test -n "$(DATA)" || (echo 'Name the folder with archaeology/ and vocabularies/: make conformance DATA=FOLDER'; false)
+	$(BIN)/python benchmarks/conformance.py $(DATA) $(CONFORMANCE_OPTIONS)
 
 lint: setup ## Check style and types
 	$(BIN)/ruff check .

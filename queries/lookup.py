@@ -15,7 +15,7 @@ from sequela.queries.library import QueryError
 
 # How many times larger, or more often mentioned, one bearer of a name must be than the next to be the one meant.
 _CLEARLY_LARGER = 10
-_MOST_CHOICES = 5
+MOST_CHOICES = 5
 
 
 def as_iri(value: str, prefixes: Mapping[str, str]) -> str:
@@ -108,7 +108,7 @@ def _one_place(name: str, iris: list[str], index: Index) -> str | None:
     places = sorted(filter(None, map(gazetteer.place, outermost)), key=lambda place: (-place.population, place.iri))
     rivals = [p for p in places if p.kind == "country" or p.population * _CLEARLY_LARGER >= places[0].population]
     if len(rivals) > 1:
-        choices = " or ".join(f"{full_name(place.iri, index)!r} (<{place.iri}>)" for place in rivals[:_MOST_CHOICES])
+        choices = " or ".join(f"{full_name(place.iri, index)!r} (<{place.iri}>)" for place in rivals[:MOST_CHOICES])
         raise QueryError(f"{name!r} is the name of {len(rivals)} places; say {choices}")
     return rivals[0].iri if rivals else None
 
@@ -151,7 +151,7 @@ def find_entities(name: str, index: Index) -> list[str]:
     ranked = sorted((label for label in longer if counts[label] >= shared), key=lambda label: (-counts[label], label))
     rivals = [label for label in ranked if counts[label] * _CLEARLY_LARGER >= counts[ranked[0]]]
     if len(rivals) > 1:
-        raise QueryError(f"{name!r} has {len(rivals)} bearers; say {' or '.join(map(repr, rivals[:_MOST_CHOICES]))}")
+        raise QueryError(f"{name!r} has {len(rivals)} bearers; say {' or '.join(map(repr, rivals[:MOST_CHOICES]))}")
     return [*(longer[rivals[0]] if rivals else ()), *exact]
 
 

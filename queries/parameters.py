@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from math import isfinite
 from typing import get_args
+
+from pyoxigraph import Literal
 
 from sequela.extractors.grounding.spelling import name_key
 from sequela.extractors.readers.cleaning import clean_text
@@ -11,8 +14,10 @@ from sequela.graph import terms
 from sequela.graph.snapshots import Snapshot
 from sequela.ontology.causal_rules import LinkKind
 from sequela.ontology.errors import SequelaError
-from sequela.ontology.vocabulary import SQ
+from sequela.ontology.vocabulary import SKOS, SQ
 from sequela.queries import lookup
+from sequela.queries.archaeology.names import find_actors, find_site
+from sequela.queries.archaeology.terms import find_periods, find_types
 from sequela.queries.classes import find_class
 from sequela.queries.index import Index
 from sequela.queries.library import Query, QueryError
@@ -102,6 +107,18 @@ def _found_by(find: Callable[[str, Index], str]) -> Callable[[Value, Snapshot], 
     return iri
 
 
+def _all_found_by(find: Callable[[str, Index], Sequence[str | Literal]]) -> Callable[[Value, Snapshot], str]:
+    """Any number of terms, for a VALUES block. An IRI stands for itself and for any narrower concepts."""
+
+    def listed(value: Value, snapshot: Snapshot) -> str:
+        words, index, prefixes = str(value), Index(snapshot), snapshot.names.prefixes
+        if lookup.is_iri(words, prefixes):
+            return " ".join(map(terms.iri, index.below([lookup.as_iri(words, prefixes)], SKOS.broader)))
+        return " ".join(terms.iri(each) if isinstance(each, str) else str(each) for each in find(words, index))
+
+    return listed
+
+
 def _one_of(choices: Sequence[str], term: Callable[[str], str]) -> Callable[[Value, Snapshot], str]:
     def chosen(value: Value, snapshot: Snapshot) -> str:
         if value not in choices:
@@ -131,6 +148,11 @@ _KINDS: dict[str, Callable[[Value, Snapshot], str]] = {
     "place": _found_by(lookup.find_place),
     "body": _found_by(lookup.find_body),
     "kind": _found_by(lookup.find_kind),
+    "site": _found_by(find_site),
+    "actors": _all_found_by(find_actors),
+    "types": _all_found_by(find_types),
+    "periods": _all_found_by(partial(find_periods, overlapping=False)),
+    "overlapping": _all_found_by(partial(find_periods, overlapping=True)),
     "slot": _one_of(("actor", "object", "instrument", "location"), lambda slot: terms.iri(SQ[slot])),
     "link": _one_of(get_args(LinkKind), terms.string),
     "since": _day(0),

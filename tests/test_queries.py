@@ -26,10 +26,11 @@ def everything(tmp_path_factory):
     return write(tmp_path_factory.mktemp("everything"), [*NEWS, *LINKED])
 
 
-# tests/prediction has a store with rules, and runs these.
-@pytest.mark.parametrize(
-    "name", sorted(sequela.named_queries().keys() - {"rules", "tree", "precedents", "predictions"})
-)
+# These need rules or site records, so tests/prediction and test_archaeology_queries.py run them.
+ELSEWHERE = {"rules", "tree", "precedents", "predictions", "excavations", "fieldwork", "finds", "site-history", "sites"}
+
+
+@pytest.mark.parametrize("name", sorted(sequela.named_queries().keys() - ELSEWHERE))
 def test_every_named_query_is_described_and_finds_something(everything, name):
     query = sequela.named_queries()[name]
     assert query.summary and all(parameter.help for parameter in query.parameters)

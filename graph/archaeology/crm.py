@@ -73,7 +73,7 @@ _ECOFACTS = word_set(
     "skeleton skull teeth tooth vertebra"
 )
 _WORKED = word_set("carved cut decorated engraved inscribed perforated pierced polished sawn worked")
-_MOVING = word_set("bring carry move relocate shift take transfer transport")
+_MOVING = word_set("bring carry move relocate send shift take transfer transport")
 _UNINTENDED = word_set("collapse crumble decay erode fall flood silt slump subside tumble wash wear weather")
 
 
@@ -149,6 +149,10 @@ def pattern_of(event: Event) -> Pattern:
 
 def in_slot(event: Event, slot: str) -> list[Argument]:
     return [argument for argument in event.arguments if argument.slot == slot]
+
+
+def is_own_site(argument: Argument) -> bool:
+    return argument.slot == "site" or bool(argument.entity and argument.entity.own_site)
 
 
 def slot_of(argument: Argument) -> str | None:

@@ -1,7 +1,7 @@
 """Which of a record's finds were made in which of its excavations.
 
 Records seldom say so. A find goes with the excavation of its own sentence or else with the last one before it, unless
-a date, a finder, a visit or survey between them, or a new paragraph tells against that.
+a date, a finder, a place, a visit or survey between them, or a new paragraph tells against that.
 """
 
 import re
@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from sequela.extractors.records import Event
-from sequela.graph.archaeology.crm import in_slot, kind_of
+from sequela.graph.archaeology.crm import in_slot, is_own_site, kind_of
 
 _NEW_PARAGRAPH = re.compile(r"\n\s*\n")
 _BY_CHANCE = re.compile(
@@ -17,6 +17,7 @@ _BY_CHANCE = re.compile(
     r"|previously|since|stray)\b",
     re.IGNORECASE,
 )
+_COMPARING = re.compile(r"\b(?:similar|parallel|compar|cf\b)", re.IGNORECASE)
 _MAX_GAP = 600
 _MOST_IN_A_SENTENCE = 4
 
@@ -29,6 +30,8 @@ def finds_of_digs(events: Sequence[Event], text: str) -> Iterator[tuple[Event, E
         here = list(group)
         if sentence.start - reached > _MAX_GAP or _NEW_PARAGRAPH.search(text, reached, sentence.start):
             current = None
+        if _COMPARING.search(text, *sentence) and not any(map(_is_at_site, here)):
+            continue
         digs = [event for event in here if kind_of(event) == "EXCAVATION"]
         finds = [event for event in here if kind_of(event) == "FIND"]
         told = [dig for dig in digs if in_slot(dig, "agent") or in_slot(dig, "date") or dig.time]
@@ -55,8 +58,20 @@ def _fits(dig: Event, find: Event, text: str, *, in_sentence: bool) -> bool:
             return False
     elif in_slot(find, "date") and not in_sentence:
         return False
+    if not (in_sentence or _is_at_site(find) or _places(find, text) <= _places(dig, text)):
+        return False
     diggers, finders = _agents(dig, text), _agents(find, text)
     return not finders or bool(finders & diggers) or (in_sentence and not diggers)
+
+
+def _is_at_site(event: Event) -> bool:
+    return any(map(is_own_site, event.arguments))
+
+
+def _places(event: Event, text: str) -> set[str]:
+    return {
+        each.core.of(text).lower() for each in event.arguments if each.referent and each.slot in ("patient", "place")
+    }
 
 
 def _agents(event: Event, text: str) -> set[str]:

@@ -41,7 +41,7 @@ class Fillers:
         if entity.span in self._mentions:
             return self._mentions[entity.span]
         builder = self._builder
-        span = phrases.phrase(argument, frozenset()) if argument and argument.quantity else entity.span
+        span = phrases.phrase(argument, frozenset()) if argument else entity.span
         iri = self._mentions[entity.span] = builder.mentions.get(span) or builder.new_mention(span)
         builder.say(iri, SQ.entityLabel, string(entity.label))
         if entity.own_site:
@@ -72,7 +72,7 @@ class Fillers:
     def filler(self, argument: Argument) -> Filler | None:
         """A named person, body or place is the entity that records share. Anything else is its mention."""
         entity = argument.entity
-        if argument.slot == "site" or (entity and entity.own_site):
+        if crm.is_own_site(argument):
             return Filler(self._site, Nature.SITE)
         if entity is None:
             return None

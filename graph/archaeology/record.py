@@ -6,7 +6,7 @@ ontology/archaeology.ttl defines the terms. Every subject is the record's own, s
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from sequela.extractors.grounding.spelling import name_key
+from sequela.extractors.archaeology.own_site import without_qualifiers
 from sequela.extractors.records import Argument, Event, Extraction, Site
 from sequela.graph import phrases
 from sequela.graph.archaeology import crm, nodes, sites
@@ -15,6 +15,7 @@ from sequela.graph.archaeology.classification import stated_types
 from sequela.graph.archaeology.digs import finds_of_digs
 from sequela.graph.archaeology.fillers import Fillers
 from sequela.graph.terms import string
+from sequela.ontology.thesaurus import label_key
 from sequela.ontology.vocabulary import CRM, DCTERMS, RDF, ROLE, SLOT, SQ
 
 if TYPE_CHECKING:
@@ -67,8 +68,10 @@ class _Record:
         builder, site, fillers = self._builder, self._site, self._fillers
         types = [fillers.concept(term.iri) for term in site.terms]
         if len(site.terms) < len(site.types):
-            linked = {name_key(term.label) for term in site.terms}
-            types += [fillers.written(each) for each in site.types if name_key(each) not in linked]
+            linked = {"", *(label_key(term.label) for term in site.terms)}
+            types += [
+                fillers.written(each) for each in map(without_qualifiers, site.types) if label_key(each) not in linked
+            ]
         types += map(fillers.type_of, stated_types(self._extraction))
         point = None if site.lat is None or site.lon is None else (round(site.lat, 6), round(site.lon, 6))
         account = sites.Account(builder.iri, site.id, site.name, types, site.types, point, site.grid_reference)
@@ -90,7 +93,7 @@ class _Record:
 
     def _add_argument(self, iri: str, event: Event, argument: Argument) -> None:
         builder, entity = self._builder, argument.entity
-        if argument.slot == "site" or (entity and entity.own_site):
+        if crm.is_own_site(argument):
             builder.link(iri, SQ.site, self._site_iri)
         if entity:
             mention = self._fillers.mention(entity, argument)
