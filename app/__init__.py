@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from sequela.forecasts import Reading as Reading
     from sequela.graph.additions.keeping import Addition as Addition
     from sequela.graph.additions.keeping import OntologyChange as OntologyChange
+    from sequela.graph.analyses import Analysis as Analysis
     from sequela.graph.changes import Change as Change
     from sequela.graph.enrichment.endpoint import EndpointError as EndpointError
     from sequela.graph.enrichment.run import EnrichReport as EnrichReport
@@ -83,6 +84,7 @@ else:
         "extractors.records": "Argument Document Entity Event Extraction Link Quantity Referent Site Span Term Time",
         "forecasts": "Chain Evidence Forecast Prediction Reading",
         "graph.additions.keeping": "Addition OntologyChange",
+        "graph.analyses": "Analysis",
         "graph.changes": "Change",
         "graph.enrichment.endpoint": "EndpointError",
         "graph.enrichment.run": "EnrichReport",

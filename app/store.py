@@ -9,6 +9,7 @@ from sequela import __version__
 from sequela.domains import FieldMaps, ModelPath, choose_domain
 from sequela.extraction import OnReject, Sources, StorePath, as_reader
 from sequela.graph import summary
+from sequela.graph.analyses import Analysis, list_analyses, remove_analyses
 from sequela.graph.changes import Change, changes_between
 from sequela.graph.enrichment.endpoint import Endpoint, read_address
 from sequela.graph.enrichment.run import Enrichment, EnrichReport, remove_enrichment
@@ -258,6 +259,15 @@ class Store:
 
         flags = {"classes": classes, "world": world, "prune": prune}
         return learning.evaluate(self._current(), split, cases, workers, on_progress or len, **flags)
+
+    def analyses(self) -> list[Analysis]:
+        """The kept runs of `remember`, `ideas` and `topics`, and whether each is stale."""
+        return list_analyses(self._current())
+
+    def remove_analyses(self, kind: str, name: str | None = None) -> int:
+        """Remove one run, or with no name all of a kind, and return how many."""
+        self._snapshot = None
+        return remove_analyses(self._folder, kind, name)
 
     def status(self) -> summary.Status:
         return summary.status(self._current())
