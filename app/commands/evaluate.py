@@ -1,7 +1,6 @@
 """`sequela evaluate`, with a command for each task."""
 
 import os
-from pathlib import Path
 from typing import Any
 
 import click
@@ -79,10 +78,10 @@ def prediction(split: str | None, cases: int, plot: str | None, workers: int | N
     from sequela.workers import ONE_THREAD
 
     os.environ.update(ONE_THREAD)
-    from sequela.queries.prediction.plot import format_of
+    from sequela.graph.figures import check_figure_path
 
     if plot is not None:
-        format_of(Path(plot))  # before the long work
+        check_figure_path(plot)  # before the long work
     test = sequela.Store(store).evaluate_prediction(
         split=split, cases=cases, workers=workers, on_progress=stage_teller()
     )

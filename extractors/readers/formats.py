@@ -1,7 +1,9 @@
 """The file formats. Each turns decoded text into raw records with their line numbers."""
 
+import gzip
 import json
 import re
+import zlib
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TextIO
 
@@ -10,6 +12,8 @@ from sequela.extractors.readers.fields import MAX_CHARACTERS
 
 MAX_LINE = 8 * MAX_CHARACTERS
 """Room for the longest document with every character escaped, and its other fields."""
+
+GZIP_MAGIC = b"\x1f\x8b"
 
 # What the error handler "surrogateescape" leaves for a byte that it cannot decode.
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -59,6 +63,20 @@ def decoding_error(text: str, stream: TextIO) -> RecordError | None:
         return None
     encoding = stream.encoding.removesuffix("-sig").upper()
     return RecordError(f"the bytes are not {encoding}; give the file's own with --encoding, such as cp1252 or utf-16")
+
+
+def describe_failure(error: Exception) -> str:
+    if isinstance(error, EOFError):
+        return "the gzip data stops short, so the rest is missing; fetch the file again"
+    if isinstance(error, zlib.error | gzip.BadGzipFile):
+        return f"the gzip data is damaged ({error}); fetch the file again"
+    if isinstance(error, UnicodeError):
+        return f"the bytes cannot be decoded ({error}); give the file's own encoding with --encoding"
+    if isinstance(error, FileNotFoundError):
+        return "no such file or folder; check the path"
+    if isinstance(error, OSError):
+        return f"it cannot be read ({error.strerror or error}); check the path and its permissions"
+    return str(error)
 
 
 def _parse(line: str) -> object:

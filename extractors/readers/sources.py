@@ -28,8 +28,6 @@ Source = str | os.PathLike[str] | Mapping[str, Any]
 UNNAMED = "unnamed"
 """The collection of records that come from no file and were given none."""
 
-_GZIP_MAGIC = b"\x1f\x8b"
-
 
 class Rejection(NamedTuple):
     """A record that cannot be used or, with no line, a file that cannot."""
@@ -111,7 +109,7 @@ class Reader:
                 else:
                     self.ignored_files += 1
         for error in unreadable:
-            yield Rejection(clean_text(error.filename), None, _describe(error))
+            yield Rejection(clean_text(error.filename), None, formats.describe_failure(error))
         if not found and not unreadable:
             yield Rejection(clean_text(str(folder)), None, "the folder has no .jsonl or .txt files; name one that has")
 
@@ -124,7 +122,7 @@ class Reader:
                 # A pipe's name, such as /dev/fd/63, says nothing of what is in it.
                 name = clean_text(path.name).removesuffix(".gz") if path and path.is_file() else ""
                 collection = f"{Path(os.path.abspath(path)).parent.name}/{name}" if path and name else UNNAMED
-                if binary.peek(2).startswith(_GZIP_MAGIC):
+                if binary.peek(2).startswith(formats.GZIP_MAGIC):
                     binary = cast(io.BufferedReader, stack.enter_context(gzip.GzipFile(fileobj=binary)))
                 read = self._format(name, binary)
                 stream = io.TextIOWrapper(binary, self._encoding, errors="surrogateescape")
@@ -135,7 +133,7 @@ class Reader:
                 if line is None:
                     raise RecordError("there is no text in it; leave it out")
         except (OSError, EOFError, zlib.error, UnicodeError, RecordError) as error:
-            yield Rejection(source, line, _describe(error))
+            yield Rejection(source, line, formats.describe_failure(error))
 
     def _format(self, name: str, binary: io.BufferedReader) -> Format:
         suffix = _suffix(name)
@@ -177,17 +175,3 @@ def _check_unique(record: Record, seen: Ledger) -> Record | Rejection:
     where = earlier.partition(" ")[2]
     cause = f"the id {document.id!r} was used at {where} for other content; give each record an id of its own"
     return Rejection(record.source, record.line, cause)
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, EOFError):
-        return "the gzip data stops short, so the rest is missing; fetch the file again"
-    if isinstance(error, zlib.error | gzip.BadGzipFile):
-        return f"the gzip data is damaged ({error}); fetch the file again"
-    if isinstance(error, UnicodeError):
-        return f"the bytes cannot be decoded ({error}); give the file's own encoding with --encoding"
-    if isinstance(error, FileNotFoundError):
-        return "no such file or folder; check the path"
-    if isinstance(error, OSError):
-        return f"it cannot be read ({error.strerror or error}); check the path and its permissions"
-    return str(error)
