@@ -38,7 +38,7 @@ class TrainReport(NamedTuple):
     resumed_at: int
     """The step of the checkpoint that it went on from, or 0."""
     left_out: Mapping[str, int]
-    """How many annotations there were of each kind that the tagger cannot learn."""
+    """How many there were of each kind of thing that the tagger cannot learn from."""
 
 
 class Evaluation(NamedTuple):

@@ -135,7 +135,8 @@ def test_own_labels_are_declared_by_name_or_in_a_configuration(tmp_path):
 
 def test_what_cannot_be_learned_is_counted(tmp_path):
     folder = brat(tmp_path, BRAT + "R3\tNear Arg1:T1 Arg2:T2\nR4\tBefore Arg1:E1 Arg2:E2\nA2\tBroken T1\n")
-    assert sorted(read(folder).left_out.values()) == [1, 1, 1]
+    (folder / "to-do.ann").touch()
+    assert sorted(read(folder).left_out.values()) == [1, 1, 1, 1]
 
 
 def test_matching_is_one_to_one():

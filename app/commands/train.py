@@ -19,7 +19,7 @@ labels_option = click.option(
 
 def tell_left_out(left_out: Mapping[str, int]) -> None:
     for kind, count in left_out.items():
-        tell(f"Left out, as the tagger cannot learn them: {kind} ({count:,})")
+        tell(f"Left out: {kind} ({count:,})")
 
 
 @click.command()

@@ -59,8 +59,9 @@ def split(text: str) -> Split:
         is_card = len(words.texts) <= WINDOW and _FIND_SPOT.match(text, words.starts[0], words.ends[-1]) is not None
         first, done = len(found.texts), 0
         for at, is_end in [*_breaks(words, text, is_card), (len(words.texts), True)]:
-            for whole, part in zip(found, words, strict=True):
-                whole += part[done:at]  # type: ignore[arg-type]
+            found.texts.extend(words.texts[done:at])
+            found.starts.extend(words.starts[done:at])
+            found.ends.extend(words.ends[done:at])
             if is_end:
                 sentences.append((first, len(found.texts)))
                 first = len(found.texts)

@@ -1,6 +1,5 @@
 """Every step of `make train` after the entity labels, with tiny encoders and the project's own written sentences."""
 
-import json
 import random
 from pathlib import Path
 
@@ -8,8 +7,7 @@ import numpy as np
 import onnxruntime
 import pytest
 import torch
-from tokenizers import ByteLevelBPETokenizer
-from transformers import BertConfig, BertModel, BertTokenizer, RobertaConfig, RobertaForMaskedLM, RobertaTokenizer
+from training.encoders import tiny_encoders
 
 from sequela.extractors.news import NewsExtractor
 from sequela.extractors.records import Document
@@ -22,7 +20,6 @@ from sequela.extractors.training.fit import Recipe, fit
 from sequela.extractors.training.rewrites import Parsed, Rewriter
 from sequela.extractors.training.ship import ship
 
-TINY = {"hidden_size": 96, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 96}
 SHIPPED_LABELS = Labels.read(files.SHIPPED / files.LABELS)
 
 
@@ -30,26 +27,6 @@ SHIPPED_LABELS = Labels.read(files.SHIPPED / files.LABELS)
 def written():
     rows = texts.json_lines(Path(__file__).parents[2] / "extractors/training/labels/written.jsonl")
     return [example for row in rows for example in corpora.by_sentence("written", row["text"], row["events"])]
-
-
-def tiny_encoders(folder, sentences):
-    pieces = ByteLevelBPETokenizer()
-    pieces.train_from_iterator(sentences, 2000, special_tokens=["<s>", "<pad>", "</s>", "<unk>", "<mask>"])
-    learned = json.loads(pieces.to_str())["model"]
-    tokenizer = RobertaTokenizer(learned["vocab"], [tuple(pair) for pair in learned["merges"]])
-    tokenizer.save_pretrained(folder / "teacher")
-    RobertaForMaskedLM(RobertaConfig(vocab_size=len(tokenizer), **TINY)).save_pretrained(folder / "teacher")
-    words = [
-        "[PAD]",
-        "[UNK]",
-        "[CLS]",
-        "[SEP]",
-        "[MASK]",
-        *sorted({w for line in sentences for w in line.lower().split()}),
-    ]
-    BertTokenizer({word: at for at, word in enumerate(words)}).save_pretrained(folder / "encoder")
-    BertModel(BertConfig(vocab_size=len(words), **TINY)).save_pretrained(folder / "encoder")
-    return str(folder / "teacher"), str(folder / "encoder")
 
 
 @pytest.mark.parametrize("teacher_steps", [0, 250])

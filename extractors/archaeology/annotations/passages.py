@@ -70,6 +70,7 @@ class Draft:
         self._events: dict[tuple[Span, str], DraftEvent] = {}
 
     def span(self, start: object, end: object, quoted: object = None) -> Span:
+        start, end = (int(each) if isinstance(each, float) and each.is_integer() else each for each in (start, end))
         if type(start) is not int or type(end) is not int:
             raise Fault(f"the offsets {start!r} and {end!r} are not whole numbers; give each span a start and an end")
         if not 0 <= start < end <= len(self.text):

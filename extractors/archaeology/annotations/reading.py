@@ -20,7 +20,7 @@ _SUFFIXES = (".ann", ".jsonl", ".ndjson")
 class Annotations(NamedTuple):
     passages: list[Passage]
     left_out: Counter[str]
-    """How many annotations there were of each kind that the tagger cannot learn."""
+    """How many there were of each kind of thing that the tagger cannot learn from."""
 
 
 def read_annotations(paths: Iterable[Path], known: RecordLabels, declared: Declared = None) -> Annotations:
@@ -34,13 +34,16 @@ def read_annotations(paths: Iterable[Path], known: RecordLabels, declared: Decla
             if file.suffix.lower() != ".ann":
                 found.passages.extend(read_json_lines(file, given))
                 continue
+            if not file.read_bytes().strip():  # brat makes one for each text that is still to be annotated.
+                found.left_out["texts whose .ann file is empty"] += 1
+                continue
             configuration = None if declared else _configuration(file, path)
             if configuration is not None and configuration not in schemes:
                 schemes[configuration] = brat.read_scheme(configuration)
             found.passages.append(brat.read_brat(file, schemes[configuration], found.left_out))
         if len(found.passages) == before:
             raise AnnotationError(
-                f"{path} holds no passages; name a .jsonl file, or a folder of brat's .ann and .txt files"
+                f"{path} holds no annotations; name a .jsonl file, or a folder of brat's .ann and .txt files"
             )
     return found
 

@@ -90,7 +90,7 @@ def _sentences(texts: list[str]) -> list[str]:
     return list({re.sub(r"\d+", "0", sentence): sentence for sentence in found}.values())
 
 
-def _annotation(row: dict[str, Any], text: str) -> str:
+def annotation(row: dict[str, Any], text: str) -> str:
     """From the compact form of the labels folder to the form that users write."""
 
     def span(start: int, end: int) -> dict[str, int]:
@@ -136,7 +136,7 @@ def prepare(data: Path, own_labels: Path, work: Path) -> None:
             labelled.append((row, text[row["start"] : row["end"]]))
     work.mkdir(parents=True, exist_ok=True)
     for name, held in ((TRAINING, False), (HELD_OUT, True)):
-        lines = (_annotation(row, text) for row, text in labelled if is_held_out(row["id"]) == held)
+        lines = (annotation(row, text) for row, text in labelled if is_held_out(row["id"]) == held)
         (work / name).write_text("".join(lines), "utf-8")
     texts = {source: [text for id, text in each.items() if not is_held_out(id)] for source, each in records.items()}
     texts["notes"] = _notes(data / "vocabularies")

@@ -57,7 +57,7 @@ class Variation:
         self._terms = {label: [plain_words(term).texts for term in each] for label, each in terms.items() if each}
         counts = Counter(word.lower() for example in examples for word in set(example.words))
         self._common = {word for word, count in counts.items() if count > RARE}
-        named = [phrase.words for phrases in self._seen.values() for phrase in phrases] + self._terms.get("PLACE", [])  # type: ignore[operator]
+        named = [phrase.words for phrases in self._seen.values() for phrase in phrases] + self._terms.get("PLACE", [])
         self._names = sorted({word for words in named for word in words if self._is_name(word)})
 
     def _is_name(self, word: str) -> bool:
