@@ -47,10 +47,13 @@ if TYPE_CHECKING:
     from sequela.graph.enrichment.endpoint import EndpointError as EndpointError
     from sequela.graph.enrichment.run import EnrichReport as EnrichReport
     from sequela.graph.folder import StoreError as StoreError
+    from sequela.graph.ideas.records import IdeasError as IdeasError
+    from sequela.graph.ideas.result import Ideas as Ideas
     from sequela.graph.imports.loading import Import as Import
     from sequela.graph.imports.reading import RdfError as RdfError
     from sequela.graph.removal import NotFoundError as NotFoundError
     from sequela.graph.summary import Status as Status
+    from sequela.idea_relations import ideas as ideas
     from sequela.ingestion import IngestReport as IngestReport
     from sequela.learning import LearnReport as LearnReport
     from sequela.ontology.errors import SequelaError as SequelaError
@@ -89,10 +92,13 @@ else:
         "graph.enrichment.endpoint": "EndpointError",
         "graph.enrichment.run": "EnrichReport",
         "graph.folder": "StoreError",
+        "graph.ideas.records": "IdeasError",
+        "graph.ideas.result": "Ideas",
         "graph.imports.loading": "Import",
         "graph.imports.reading": "RdfError",
         "graph.removal": "NotFoundError",
         "graph.summary": "Status",
+        "idea_relations": "ideas",
         "ingestion": "IngestReport",
         "learning": "LearnReport",
         "ontology.errors": "SequelaError",

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from sequela import __version__
 from sequela.domains import FieldMaps, ModelPath, choose_domain
@@ -28,6 +28,7 @@ from sequela.queries.results import Result, run_query
 if TYPE_CHECKING:
     from sequela.forecasts import Forecast
     from sequela.graph.additions.keeping import Addition, OntologyChange
+    from sequela.graph.ideas.result import Ideas
     from sequela.learning import LearnReport
     from sequela.prediction import Forecaster
     from sequela.queries.causes.result import Causes
@@ -259,6 +260,13 @@ class Store:
 
         flags = {"classes": classes, "world": world, "prune": prune}
         return learning.evaluate(self._current(), split, cases, workers, on_progress or len, **flags)
+
+    def ideas(self, **options: Any) -> "Ideas":
+        """How ideas cooccur in the documents, and rise and fall. The keywords are those of `sequela.ideas`."""
+        from sequela.idea_relations import ideas  # SciPy is slow to import
+
+        self._snapshot = None
+        return ideas(store=self._folder.path, **options)
 
     def analyses(self) -> list[Analysis]:
         """The kept runs of `remember`, `ideas` and `topics`, and whether each is stale."""

@@ -11,6 +11,7 @@ import sequela
 from sequela.commands.causes import causes
 from sequela.commands.evaluate import evaluate
 from sequela.commands.extract import extract
+from sequela.commands.ideas import ideas
 from sequela.commands.ingest import ingest, remove
 from sequela.commands.knowledge import enrich, import_rdf
 from sequela.commands.learn import learn
@@ -37,6 +38,7 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
         causes,
         learn,
         predict,
+        ideas,
         train,
         evaluate,
         export,
