@@ -1,8 +1,6 @@
 """From the prepared work folder to the shipped archaeology model. This step needs neither spaCy nor the corpora."""
 
 import logging
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -14,16 +12,16 @@ from sequela.extractors.archaeology.annotations.passages import Passage, Scheme
 from sequela.extractors.archaeology.annotations.scoring import ALL, score
 from sequela.extractors.archaeology.tagging import RecordTagger
 from sequela.extractors.tagger import files
-from sequela.extractors.tagger.features import PIECES_PER_WORD, WordFeatures
+from sequela.extractors.tagger.features import WordFeatures
 from sequela.extractors.training.batches import WordNumbers
 from sequela.extractors.training.examples import read_json
-from sequela.extractors.training.export import dequantized
 from sequela.extractors.training.lessons import with_variants
 from sequela.extractors.training.optimising import plain_weights, seeded_device
 from sequela.extractors.training.reader import Reader
 from sequela.extractors.training.records import teaching
 from sequela.extractors.training.records.examples import examples_of, labels_of
 from sequela.extractors.training.records.network import RecordStudent
+from sequela.extractors.training.records.starting import start_from_news, write_pieces
 from sequela.extractors.training.records.studying import CASINGS, DROPOUT, VARIED_SHARE, Plan, ship, study
 from sequela.extractors.training.records.variation import Variation
 from sequela.extractors.training.records.work import HELD_OUT, TERMS, TRAINING, UNLABELLED
@@ -32,7 +30,6 @@ from sequela.extractors.training.teacher import Pieces
 log = logging.getLogger(__name__)
 
 WEIGHTS = "student.pt"
-NEW_PIECES = 8_000
 
 ENTITIES = ("ADDRESS", "ARTEFACT", "DATE", "ORG", "PERIOD", "PERSNAME", "PLACE", "ROLE", "SITENAME", "SITETYPE")
 KINDS = ("ALTERATION", "CREATION", "DESCRIPTION", "EXCAVATION", "FIND", "SURVEY", "VISIT")
@@ -51,7 +48,7 @@ class Recipe:
     labelled_batch_words: int = 1_500
     variations: float = 50
     """How many times the teachers label each labelled sentence, with other entities in it."""
-    student_steps: int = 3_000
+    student_steps: int = 2_000
     student_batch_words: int = 16_000
     """Of text that the teachers have labelled."""
     seed: int = 0
@@ -62,27 +59,6 @@ DISTILLING = Recipe(teachers=2, labelled_batch_words=2_400, student_steps=14_000
 
 def passages_in(path: Path) -> list[Passage]:
     return list(read_json_lines(path, Scheme(set(ENTITIES), set(KINDS), set(SLOTS))))
-
-
-def _write_pieces(words: Iterable[str], path: Path) -> list[str]:
-    """The news tagger's pieces, and after them the commonest words that it has to spell out, such as "souterrain"."""
-    known = (files.SHIPPED / files.PIECES).read_text("utf-8")
-    pieces = set(known.split("\n"))
-    counts = Counter(word.lower() for word in words if word.isascii() and word.isalpha() and len(word) > 3)
-    new = [word for word, count in counts.most_common() if count > 2 and word not in pieces][:NEW_PIECES]
-    path.write_text(known + "".join(f"{word}\n" for word in new), "utf-8")
-    return new
-
-
-def _start_from_news(student: RecordStudent, new_pieces: list[str]) -> None:
-    """A new piece starts as the sum of those that spelled it, so at first the layers see what they are used to."""
-    weights = {name: value for name, value in dequantized(files.SHIPPED).state_dict().items() if "heads." not in name}
-    features, rows = WordFeatures(files.SHIPPED / files.PIECES), weights["features.weight"]
-    spelled = torch.tensor([features(word)[:PIECES_PER_WORD] for word in new_pieces], dtype=torch.int64)
-    new = rows[spelled.view(-1, PIECES_PER_WORD)]
-    new = new.sum(1) - (PIECES_PER_WORD - 1) * rows[0]
-    weights["features.weight"] = torch.cat([rows[: features.first_suffix_row], new, rows[features.first_suffix_row :]])
-    student.load_state_dict(weights, strict=False)
 
 
 class Course:
@@ -121,14 +97,11 @@ class Course:
     def trained_student(self, lessons: list[teaching.Lesson]) -> RecordStudent:
         """With no lessons, it learns from the labels."""
         recipe = self.recipe
-        listed = [
-            word for label in ("SITETYPE", "ARTEFACT") for term in self.terms.get(label, ()) for word in term.split()
-        ]
-        sentences = chain((example.words for example in self.examples), *self.texts.values(), [listed] * 3)
-        new_pieces = _write_pieces(chain.from_iterable(sentences), self.work / files.PIECES)
+        words = chain.from_iterable(chain((example.words for example in self.examples), *self.texts.values()))
+        write_pieces(words, self.terms, self.work / files.PIECES)
         features = WordFeatures(self.work / files.PIECES)
         student = RecordStudent(self.labels, features.rows, 0 if lessons else DROPOUT)
-        _start_from_news(student, new_pieces)
+        start_from_news(student, self.work / files.PIECES, self.terms)
         student.to(self.device)
 
         def checkpoint(*_: int) -> None:
@@ -138,7 +111,7 @@ class Course:
             reader = Reader(features, self.numbers, self.device, 0.02, CASINGS)
             teaching.distil(student, lessons, reader, recipe.student_steps, self.rng, checkpoint)
         else:
-            plan = Plan(recipe.student_steps, recipe.labelled_batch_words, rate=2e-3)
+            plan = Plan(recipe.student_steps, recipe.labelled_batch_words, rate=1.3e-3)
             study(student, self.labels, features, self.examples, self.terms, plan, self.rng, checkpoint)
         return student
 

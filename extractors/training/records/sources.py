@@ -141,4 +141,5 @@ def prepare(data: Path, own_labels: Path, work: Path) -> None:
     texts = {source: [text for id, text in each.items() if not is_held_out(id)] for source, each in records.items()}
     texts["notes"] = _notes(data / "vocabularies")
     write_json(work / UNLABELLED, {kind: _sentences(each) for kind, each in texts.items()})
-    write_json(work / TERMS, terms(data / "vocabularies"))
+    triggers = json.loads((own_labels / "archaeology-triggers.json").read_text("utf-8"))
+    write_json(work / TERMS, terms(data / "vocabularies") | triggers)

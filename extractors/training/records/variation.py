@@ -22,7 +22,7 @@ def _is_plural(words: Sequence[str]) -> bool:
     return words[-1].islower() and words[-1].endswith("s") and not words[-1].endswith(("ss", "us"))
 
 
-def _plural(word: str) -> str:
+def plural(word: str) -> str:
     if word.endswith("y") and word[-2:-1] not in "aeiou":
         return word[:-1] + "ies"
     return word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s")
@@ -43,6 +43,7 @@ class Variation:
     """Puts another entity of the same label in an entity's place: one from the examples, or one of the `terms`.
 
     `terms` are by label. Those of a thesaurus thus become weak labels, each in a context where such a term can stand.
+    Under a kind of event and a word class ("FIND verb"), they are triggers that can stand for each other.
     """
 
     def __init__(self, examples: Sequence[Example], terms: Mapping[str, Sequence[str]], rng: random.Random) -> None:
@@ -55,6 +56,12 @@ class Variation:
                 seen[label, _is_plural(words)][Phrase(tuple(words), shifted)] = None
         self._seen = {key: list(phrases) for key, phrases in seen.items()}
         self._terms = {label: [plain_words(term).texts for term in each] for label, each in terms.items() if each}
+        self._triggers = {
+            (key.split()[0], *trigger): [other for other in triggers if len(other) == len(trigger)]
+            for key, triggers in self._terms.items()
+            if " " in key
+            for trigger in triggers
+        }
         counts = Counter(word.lower() for example in examples for word in set(example.words))
         self._common = {word for word, count in counts.items() if count > RARE}
         named = [phrase.words for phrases in self._seen.values() for phrase in phrases] + self._terms.get("PLACE", [])
@@ -87,13 +94,22 @@ class Variation:
             *first, last = rng.choice(self._terms[label])
             if label == "PLACE":
                 return Phrase((*first, self.name() if self._is_name(last) and rng.random() < 0.5 else last))
-            return Phrase((*first, _plural(last) if is_plural and not _is_plural([last]) else last))
+            return Phrase((*first, plural(last) if is_plural and not _is_plural([last]) else last))
         words, inner = rng.choice(self._seen.get((label, is_plural)) or [Phrase(tuple(old))])
         return Phrase(tuple(self._renamed(word, label) for word in words), inner)
 
+    def _with_other_triggers(self, example: Example, share: float) -> list[str]:
+        words = list(example.words)
+        for (start, end, kind), _, _ in example.events:
+            others = self._triggers.get((kind, *map(str.lower, words[start:end])))
+            if others and self._rng.random() < share:
+                first, *rest = self._rng.choice(others)
+                words[start:end] = first.capitalize() if words[start].istitle() else first, *rest
+        return words
+
     def varied(self, example: Example, share: float) -> Example:
-        """`share` of its entities are replaced. Now and then it loses its last full stop, or its line breaks."""
-        rng, old = self._rng, example.words
+        """`share` of its entities and triggers are replaced. It may lose its last full stop, or its line breaks."""
+        rng, old = self._rng, self._with_other_triggers(example, share)
         groups = list(_outermost(example))
         if sum(1 + len(inner) for _, inner in groups) < len(example.entities):  # Some entities cross.
             return example
