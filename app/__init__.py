@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from sequela.extractors.archaeology.annotations.passages import AnnotationError as AnnotationError
     from sequela.extractors.archaeology.annotations.scoring import Score as Score
     from sequela.extractors.archaeology.tagging import TaggerError as TaggerError
+    from sequela.extractors.readers.attention.events import Happening as Happening
+    from sequela.extractors.readers.attention.series import ViewsError as ViewsError
     from sequela.extractors.readers.sources import Reader as Reader
     from sequela.extractors.readers.sources import Rejection as Rejection
     from sequela.extractors.records import Argument as Argument
@@ -51,6 +53,9 @@ if TYPE_CHECKING:
     from sequela.graph.ideas.result import Ideas as Ideas
     from sequela.graph.imports.loading import Import as Import
     from sequela.graph.imports.reading import RdfError as RdfError
+    from sequela.graph.remembering.records import Memory as Memory
+    from sequela.graph.remembering.result import Remembering as Remembering
+    from sequela.graph.remembering.scores import RememberError as RememberError
     from sequela.graph.removal import NotFoundError as NotFoundError
     from sequela.graph.summary import Status as Status
     from sequela.idea_relations import ideas as ideas
@@ -65,8 +70,11 @@ if TYPE_CHECKING:
     from sequela.queries.prediction.evaluation import BackTest as BackTest
     from sequela.queries.prediction.evaluation import EvaluationError as EvaluationError
     from sequela.queries.prediction.model import ModelError as ModelError
+    from sequela.queries.remembering.years import Year as Year
     from sequela.queries.results import Iri as Iri
     from sequela.queries.results import Result as Result
+    from sequela.remembering import recalled_years as recalled_years
+    from sequela.remembering import remember as remember
     from sequela.rule_status import RuleStatus as RuleStatus
     from sequela.serialisation import to_json as to_json
     from sequela.store import Store as Store
@@ -83,6 +91,8 @@ else:
         "extractors.archaeology.annotations.passages": "AnnotationError",
         "extractors.archaeology.annotations.scoring": "Score",
         "extractors.archaeology.tagging": "TaggerError",
+        "extractors.readers.attention.events": "Happening",
+        "extractors.readers.attention.series": "ViewsError",
         "extractors.readers.sources": "Reader Rejection",
         "extractors.records": "Argument Document Entity Event Extraction Link Quantity Referent Site Span Term Time",
         "forecasts": "Chain Evidence Forecast Prediction Reading",
@@ -96,6 +106,9 @@ else:
         "graph.ideas.result": "Ideas",
         "graph.imports.loading": "Import",
         "graph.imports.reading": "RdfError",
+        "graph.remembering.records": "Memory",
+        "graph.remembering.result": "Remembering",
+        "graph.remembering.scores": "RememberError",
         "graph.removal": "NotFoundError",
         "graph.summary": "Status",
         "idea_relations": "ideas",
@@ -107,7 +120,9 @@ else:
         "queries.library": "QueryError named_queries",
         "queries.prediction.evaluation": "BackTest EvaluationError",
         "queries.prediction.model": "ModelError",
+        "queries.remembering.years": "Year",
         "queries.results": "Iri Result",
+        "remembering": "recalled_years remember",
         "rule_status": "RuleStatus",
         "serialisation": "to_json",
         "store": "Store",

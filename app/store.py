@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from sequela.forecasts import Forecast
     from sequela.graph.additions.keeping import Addition, OntologyChange
     from sequela.graph.ideas.result import Ideas
+    from sequela.graph.remembering.result import Remembering
     from sequela.learning import LearnReport
     from sequela.prediction import Forecaster
     from sequela.queries.causes.result import Causes
@@ -260,6 +261,13 @@ class Store:
 
         flags = {"classes": classes, "world": world, "prune": prune}
         return learning.evaluate(self._current(), split, cases, workers, on_progress or len, **flags)
+
+    def remember(self, event: str | None = None, **options: Any) -> "Remembering":
+        """Which past events a new one brings back. The keywords are those of `sequela.remember`."""
+        from sequela.remembering import remember  # NumPy is slow to import
+
+        self._snapshot = None
+        return remember(event, store=self._folder.path, **options)
 
     def ideas(self, **options: Any) -> "Ideas":
         """How ideas cooccur in the documents, and rise and fall. The keywords are those of `sequela.ideas`."""

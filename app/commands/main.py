@@ -18,6 +18,7 @@ from sequela.commands.learn import learn
 from sequela.commands.ontology import ontology
 from sequela.commands.predict import predict
 from sequela.commands.query import query
+from sequela.commands.remember import remember
 from sequela.commands.status import export, status
 from sequela.commands.terminal import tell
 from sequela.commands.train import train
@@ -38,6 +39,7 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
         causes,
         learn,
         predict,
+        remember,
         ideas,
         train,
         evaluate,

@@ -1,0 +1,1 @@
+"""Reads what `remember` works on: daily page views in several formats, and tables of events."""

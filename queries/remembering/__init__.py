@@ -1,0 +1,1 @@
+"""Reads from a store what `remember` needs: incidents with their references, and the years that documents recall."""
