@@ -59,6 +59,10 @@ def ideas(
         chosen, listed, focus, count, period, min_period_documents, min_support, min_confidence, threshold, seed
     )
     _check(settings, has_files=sources is not None, has_background=background is not None)
+    if titles and _OF_THE_GRAPH.intersection(chosen):
+        raise IdeasError("entities and classes come from whole documents; leave --titles out")
+    if name and sources is not None and store is None:
+        raise IdeasError("a run on files is stored only on request; give --store, or leave --name out")
     span = read_period(since, until)
 
     folder = StoreFolder(DEFAULT_STORE if store is None else store)
@@ -84,7 +88,7 @@ def ideas(
             "documents": found.documents,
             "background_documents": others and len(others),
         }
-        run = Run("ideas", name or "+".join(chosen), parameters, snapshot.manifest.version if snapshot else None)
+        run = Run("ideas", name or "-".join(chosen), parameters, snapshot.manifest.version if snapshot else None)
         found.saved_as = keep_analysis(folder, run, partial(idea_lines, found, run))
     return found
 

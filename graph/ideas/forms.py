@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sequela.graph.words import Tokens
+from sequela.graph.words import STOP_WORDS, Tokens
 from sequela.ontology.morphology import is_noun, is_verb, noun_lemma, verb_lemma
 
 
 def singular(word: str) -> str:
-    if len(word) < 4 or not word.isalpha() or not word.endswith(("s", "men", "ren", "ora")):
+    if len(word) < 4 or word in STOP_WORDS or not word.isalpha() or not word.endswith(("s", "men", "ren", "ora")):
         return word
     lemma = noun_lemma(word, "NNS")
     # Hamas is not the plural of Hama.
@@ -19,7 +19,7 @@ def singular(word: str) -> str:
 def plain_form(word: str) -> str:
     """Joins "kills" and "killed" to "kill". A form that is also a noun stays apart: housing is not about houses."""
     word = singular(word)
-    return word if is_noun(word) else stem(word)
+    return word if is_noun(word) or word in STOP_WORDS else stem(word)
 
 
 def stem(word: str) -> str:

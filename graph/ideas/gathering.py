@@ -11,7 +11,7 @@ from sequela.graph.ideas import entities
 from sequela.graph.ideas.forms import plain_form, singular, stem
 from sequela.graph.ideas.keywords import rank_keywords
 from sequela.graph.ideas.lda import find_topics
-from sequela.graph.ideas.matching import Concordance, Places, Words, documents_joined
+from sequela.graph.ideas.matching import Concordance, Places, Words, documents_joined, parts_of
 from sequela.graph.ideas.phrases import Vocabulary, find_vocabulary
 from sequela.graph.ideas.records import Flags, Found, Idea, Integers, Kind, Settings
 from sequela.graph.snapshots import Snapshot
@@ -111,7 +111,7 @@ class Gathering:
                 bearers[words].append(at)
         for at, terms in enumerate(wordings):
             for words in terms:
-                for part in {words[start:end] for end in range(len(words) + 1) for start in range(end)}:
+                for part in parts_of(words):
                     for other in bearers.get(part, ()):
                         if {ideas[at].kind, ideas[other].kind} & {"keywords", "list"}:
                             yield at, other

@@ -15,7 +15,8 @@ from sequela.graph.words import tokenise
 
 PRIOR = 1000
 
-_ENGLISH_SIZE = 1e8
+_ENGLISH_SIZE = 1e10
+"""So large that only the documents' own counts are uncertain, as otherwise terms of art would rank low."""
 _ZIPF_BEND = 5000
 _PHRASE_SHARE = 0.02
 """Of its rarer word, in general English. A guess, which ranks set phrases beside words of the same weight."""

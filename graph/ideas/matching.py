@@ -86,6 +86,11 @@ class Concordance:
         return np.argsort(stream, kind="stable"), np.concatenate([[0], np.cumsum(counts)])
 
 
+def parts_of(words: Words) -> set[Words]:
+    """Every unbroken run of them, the whole included."""
+    return {words[start:end] for end in range(len(words) + 1) for start in range(end)}
+
+
 def documents_joined(places: Sequence[Places], texts: Integers, *, or_adjacent: bool) -> Integers:
     """For each two ideas, in how many documents they overlap, as "named entity" and "entity recognition" do."""
     size = len(places)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from sequela.extractors.grounding.spelling import word_set
-from sequela.graph.ideas.matching import Concordance, Words
+from sequela.graph.ideas.matching import Concordance, Words, parts_of
 from sequela.graph.ideas.records import Flags, Integers
 from sequela.graph.words import count_matrix, is_content_word
 
@@ -53,13 +53,13 @@ def count_words(concordance: Concordance) -> int:
 
 
 def find_vocabulary(concordance: Concordance, min_documents: int) -> Vocabulary:
-    words, stream, starts = concordance.tokens
+    forms, stream, starts = concordance.tokens
     size = count_words(concordance)
-    means = np.array([is_content_word(word) and word not in _EMPTY for word in words])
-    usable = means | np.array([word in _LINKS for word in words])
+    means = np.array([is_content_word(word) and word not in _EMPTY for word in forms])
+    usable = means | np.array([word in _LINKS for word in forms])
     _, first, counts = np.unique(stream, return_index=True, return_counts=True)
     levels = [_Grams(np.where((usable & (counts >= min_documents))[stream], stream, -1), first, counts, means)]
-    kept = [means & np.array([word not in _EMPTY_ALONE for word in words])]
+    kept = [means & np.array([word not in _EMPTY_ALONE for word in forms])]
     for length in range(2, _LONGEST + 1):
         shorter, grams = levels[-1], _extend(levels[-1], min_documents, means[stream], length)
         left, right = shorter.at[grams.first], shorter.at[grams.first + 1]
@@ -74,9 +74,18 @@ def find_vocabulary(concordance: Concordance, min_documents: int) -> Vocabulary:
         places = np.flatnonzero(np.append(keep, False)[grams.at])
         rows.append(concordance.texts[places])
         columns.append(len(terms) + (np.cumsum(keep) - 1)[grams.at[places]])
-        terms += [tuple(words[number] for number in stream[at : at + length]) for at in grams.first[keep].tolist()]
+        terms += [tuple(forms[number] for number in stream[at : at + length]) for at in grams.first[keep].tolist()]
     matrix = count_matrix(np.concatenate(rows), np.concatenate(columns), (len(starts) - 1, len(terms))).tocsc()
-    common = sorted(np.flatnonzero(np.diff(matrix.indptr) >= min_documents).tolist(), key=terms.__getitem__)
+    spread = dict(zip(terms, np.diff(matrix.indptr).tolist(), strict=True))
+    # A surname often stands alone, but hardly in a document that lacks the whole name.
+    pieces = {
+        part
+        for words, count in spread.items()
+        for part in parts_of(words)
+        if part != words and count >= max(min_documents, _FRAGMENT * spread.get(part, 0))
+    }
+    common = [at for at, words in enumerate(terms) if spread[words] >= min_documents and words not in pieces]
+    common.sort(key=terms.__getitem__)
     return Vocabulary([terms[at] for at in common], matrix[:, common], size)
 
 

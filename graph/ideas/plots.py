@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Sequence
-from math import ceil, nan
-from textwrap import fill
+from itertools import count
+from math import ceil, cos, dist, nan, sin
 from typing import TYPE_CHECKING
 
 from sequela.graph.figures import drawing
@@ -23,6 +23,9 @@ _QUADRANTS: dict[Relation, tuple[str, int, int]] = {
 }
 _GREY = "#777777"
 _NAMED = 6
+_WIDEST = 36
+_DISC = 0.058
+"""The width of a numbered disc, where the plot runs from -1 to 1."""
 _MOST_TICKS = 12
 
 
@@ -38,12 +41,21 @@ def draw_quadrants(path: str | os.PathLike[str], pairs: Sequence[Pair], about: s
         for relation, (colour, across, up) in _QUADRANTS.items():
             own = [pair for pair in pairs if pair.relation == relation]
             _scatter(axes, own, colour, is_crowded=len(pairs) > 500)
+            _number(axes, own[:_NAMED], colour, reach)
             side, top = right if across > 0 else left, 0.98 if up > 0 else 0.47
             side.set_axis_off()
-            side.text(0, top, f"{relation.capitalize()} ({len(own):,})", color=colour, weight="bold", va="top", size=12)
+            side.text(
+                0,
+                top,
+                f"{relation.capitalize().replace('s-r', 's r')} ({len(own):,})",
+                color=colour,
+                weight="bold",
+                va="top",
+                size=12,
+            )
             for number, pair in enumerate(own[:_NAMED], 1):
-                names = _short(pair.second) if about else f"{_short(pair.first)} & {_short(pair.second)}"
-                line = fill(f"{number}  {names}", 42, subsequent_indent="    ", max_lines=2, placeholder="…")
+                names = [_short(pair.second)] if about else [_short(pair.first), _short(pair.second)]
+                line = f"{number}  " + (" & " if sum(map(len, names)) < _WIDEST else "\n    & ").join(names)
                 side.text(0, top + 0.02 - 0.068 * number, line, va="top", size=9, in_layout=False)
         figure.suptitle(f"Relations of {_short(about)}" if about else "Relations between ideas", size=14)
         axes.set_title(f"{scope}. Grey: confidence below {DIRECT_CONFIDENCE}.", size=9, color=_GREY)
@@ -55,12 +67,19 @@ def _scatter(axes: "Axes", pairs: Sequence[Pair], colour: str, *, is_crowded: bo
         across, up = [pair.correlation or 0 for pair in shown], [pair.pmi for pair in shown]
         size, alpha = (7, 0.4) if is_crowded else (22, 0.7)
         axes.scatter(across, up, size, ink, alpha=alpha, linewidths=0, rasterized=is_crowded)
-    for number, pair in reversed(list(enumerate(pairs[:_NAMED], 1))):
+
+
+def _number(axes: "Axes", pairs: Sequence[Pair], colour: str, reach: float) -> None:
+    """A disc that would hide another moves aside, on a line from its point."""
+    taken: list[tuple[float, float]] = []
+    for number, pair in enumerate(pairs, 1):
+        across, up = pair.correlation or 0, pair.pmi / reach
+        spiral = ((across + 0.01 * turn * cos(turn), up + 0.01 * turn * sin(turn)) for turn in count())
+        taken.append(spot := next(each for each in spiral if all(dist(each, other) > _DISC for other in taken)))
         ink = colour if pair.confidence >= DIRECT_CONFIDENCE else _GREY
+        axes.plot((across, spot[0]), (pair.pmi, spot[1] * reach), color=ink, linewidth=0.8)
         disc = {"boxstyle": "circle,pad=0.2", "facecolor": ink, "edgecolor": "white", "linewidth": 0.6}
-        axes.text(
-            pair.correlation or 0, pair.pmi, str(number), color="white", size=8, ha="center", va="center", bbox=disc
-        )
+        axes.text(spot[0], spot[1] * reach, str(number), color="white", size=8, ha="center", va="center", bbox=disc)
 
 
 def draw_pair(
@@ -88,8 +107,9 @@ def draw_pair(
         for own in both:
             own.set_ylim(bottom=0)
             own.spines["top"].set_visible(False)
-        ticks = _ticks(steps, 12 // MONTHS[periods.unit])
-        axes.set_xticks(ticks, [periods.label(step) for step in ticks], size=9)
+        ticks = _ticks(steps, in_year := 12 // MONTHS[periods.unit])
+        are_years = all(step % in_year == 0 for step in ticks)
+        axes.set_xticks(ticks, [str(step // in_year) if are_years else periods.label(step) for step in ticks], size=9)
         scores = f"PMI {pair.pmi:.2f}" + ("" if pair.correlation is None else f", correlation {pair.correlation:.2f}")
         scores += f", confidence {pair.confidence:.2f}; {pair.together:,} together, {pair.expected:,.1f} by chance"
         figure.suptitle(f"{_short(pair.first)} & {_short(pair.second)}: {pair.relation or 'no relation'}")
@@ -107,4 +127,6 @@ def _ticks(steps: range, in_year: int) -> list[int]:
 
 
 def _short(label: str) -> str:
-    return label if len(label) <= 42 else label[:41] + "…"
+    if len(label) <= _WIDEST:
+        return label
+    return (label[:_WIDEST].rpartition(" ")[0].rstrip(",") or label[:_WIDEST]) + "…"

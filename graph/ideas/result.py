@@ -151,7 +151,7 @@ class Ideas:
         from sequela.graph.ideas.balance import strongest_triangles
 
         label = None if about is None else self.idea(about).label
-        near = {label, *(self.graph[label] if label in self.graph else ())}
+        near = {label, *(self.graph.adj.get(label, ()) if label else ())}
         pairs = (pair for pair in self._firm() if label is None or {pair.first, pair.second} <= near)
         return list(islice((each for each in strongest_triangles(pairs) if label in (None, *each.ideas)), top))
 

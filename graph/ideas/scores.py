@@ -28,8 +28,8 @@ class Scores(NamedTuple):
     correlation: Floats
     """0 where either idea does not vary."""
     varies: Flags
-    persistence: Floats
-    """Each idea's correlation with itself one period earlier."""
+    worth: Floats
+    """How many independent periods a pair's correlation is worth."""
 
     def has_signs(self) -> Flags:
         return (np.abs(self.pmi) > _ZERO) & (np.abs(self.correlation) > _ZERO)
@@ -66,15 +66,14 @@ class Scores(NamedTuple):
         return np.asarray(chdtrc(1, np.maximum(2 * g, 0)))
 
     def _chance_of_moving(self, first: Integers, second: Integers) -> Floats:
-        """The t-test of r. Series that drift agree by luck, so periods count for less as both persist (Bartlett)."""
-        shared = np.clip(self.persistence[first] * self.persistence[second], 0, 1)
-        freedom = np.maximum(len(self.sizes) * (1 - shared) / (1 + shared) - 2, 1)
+        """The t-test of r."""
+        freedom = np.maximum(self.worth[first, second] - 2, 1)
         square = self.correlation[first, second] ** 2
         return np.asarray(2 * stdtr(freedom, -np.sqrt(freedom * square / np.maximum(1 - square, _ZERO))))
 
 
 def score(presence: csc_array, periods: Integers) -> Scores:
-    """`presence` has a 1 where a document (row) has an idea (column). Periods are numbered from 0, and none is empty."""
+    """`presence` has a 1 where a document (row) has an idea (column). Periods count from 0; none is empty."""
     total, sizes = len(periods), np.bincount(periods)
     by_period = csr_array((np.ones(total, dtype=np.int64), (periods, np.arange(total))))
     series = (by_period @ presence).toarray().T
@@ -88,7 +87,16 @@ def score(presence: csc_array, periods: Integers) -> Scores:
     centred = (shares - shares.mean(axis=1, keepdims=True)) * varies[:, None]
     unit = centred / np.where(varies, np.linalg.norm(centred, axis=1), 1)[:, None]
     correlation = np.clip(unit @ unit.T, -1, 1)
-    # A short series understates its own persistence, by about this much (Marriott and Pope).
-    lagged = (unit[:, 1:] * unit[:, :-1]).sum(axis=1)
-    persistence = np.clip(lagged + (1 + 3 * lagged) / len(sizes), -1, 1)
-    return Scores(sizes, series, together, np.outer(counts, counts) / total, pmi, correlation, varies, persistence)
+    return Scores(sizes, series, together, np.outer(counts, counts) / total, pmi, correlation, varies, _worth(unit))
+
+
+def _worth(series: Floats) -> Floats:
+    """Series that drift agree by luck, so periods count for less as both resemble their own past.
+
+    This is Bartlett's formula on the first fifth of the lags, as Pyper and Peterman (1998) advise. Each series has
+    mean 0 and length 1.
+    """
+    length = series.shape[1]
+    lags = np.arange(1, max(length // 5, 1) + 1)
+    own = np.column_stack([(series[:, lag:] * series[:, :-lag]).sum(axis=1) for lag in lags])
+    return np.asarray(length / np.maximum(1 + 2 * (own * length / (length - lags)) @ own.T, 1))
