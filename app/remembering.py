@@ -54,9 +54,10 @@ def remember(
     `event` is an article's title, an incident's IRI, or words such as "2010 Chile earthquake". With neither `views`
     nor `fetch`, attention is how often the store's documents refer to an incident. `fetch` sends the titles to
     Wikimedia. The memories are kept in `store`, which is made if need be; with None, in the default one if it exists.
+    A `top` of 0 scores nothing, which is enough for the spread of the events.
     """
-    if top is not None and top < 1:
-        raise RememberError(f"top cannot be {top}; give 1 or more, or None for all")
+    if top is not None and top < 0:
+        raise RememberError(f"top cannot be {top}; give 0 or more, or None for all")
     if date is not None and event is None:
         raise RememberError("a date is the onset of one event; name the event too")
     paths = [os.fspath(path) for path in ([views] if isinstance(views, str | os.PathLike) else views)]

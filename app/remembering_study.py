@@ -48,17 +48,19 @@ class Study:
         self, selection: Selection, sources: Sources, settings: Settings, tell: Callable[[str], object]
     ) -> None:
         self._selection, self._sources, self._settings, self._tell = selection, sources, settings, tell
-        self._encode = lazy_encoder()
+        self._encode, self._scores = lazy_encoder(), True
 
     def run(self, event: str | None, onset: int | None, top: int | None) -> Remembering:
+        """With a `top` of 0 the events are only listed."""
         archive, sources = self._selection.archive, self._sources
+        self._scores = top != 0
         if archive and not (sources.has_views or sources.events):
             new, members, categories = self._by_archive(archive, event, onset)
-        elif event is not None and not sources.has_views:
+        elif self._scores and not sources.has_views:
             raise RememberError("a table of events has no attention to score; give --views or --fetch too")
         else:
             archive, (new, members, categories) = None, self._by_views(event, onset)
-        if new and not any(category.scored for category in categories):
+        if new and self._scores and not any(category.scored for category in categories):
             reason = next(iter(categories[0].left_out)).partition(" for ")[2]
             raise RememberError(
                 f"{new.name} has {reason}, {new.date}; check the date, and the days that the data cover"
@@ -77,12 +79,15 @@ class Study:
         if not (span := archive.span()):
             raise RememberError("no document in the store has a day; ingest dated news, or give --views")
         members, categories = self._selection.members(events, new), []
-        for name, listed in members.items():
+        for name, listed in members.items() if self._scores else ():
             self._tell(f"scoring {name}")
             references = [archive.references[str(each.incident)] for each in listed]
             days = _onsets(listed, new)
-            # What the archive tells of only long after is a past event, and never a new one.
-            onsets = {at: day for at, day in days.items() if new or any(0 <= r.day - day <= 1 for r in references[at])}
+            # What the archive only mentions, or tells of long after, can only be a past event.
+            prompt = {at: day for at, day in days.items() if any(0 <= each.day - day <= 1 for each in references[at])}
+            onsets = (
+                days if new else {at: day for at, day in prompt.items() if archive.is_news(str(listed[at].incident))}
+            )
             attention = Mentioned(references, span)
             categories.append(Category(name, listed, onsets, attention, self._settings, self._encode, references))
         return new, members, categories
@@ -108,17 +113,18 @@ class Study:
                 onset = first_peak(own, is_new=own.first > start)
             events, new = _with_onset(events, new, onset)
         members = selection.members(events, new)
+        if not self._scores:
+            return new, members, []
         if sources.fetch:
             views |= self._fetch(members, new, views)
         if new and new.article not in views:
             near = did_you_mean(get_close_matches(str(new.article), views, n=2))
             raise RememberError(f"there are no views of {new.article}; {near}check the title and the date")
-        everyone = [each for listed in members.values() for each in listed]
+        everyone = [each for listed in members.values() for each in listed if onset is None or _may_be_by(each, onset)]
         if any(each.places for each in everyone):
             selection.note("events with no known place", (each.name for each in everyone if not each.places))
-        if sources.has_views:
-            selection.note("events left out for having no views", (e.name for e in everyone if e.article not in views))
-        if new is None and sources.has_views:
+        selection.note("events left out for having no views", (e.name for e in everyone if e.article not in views))
+        if new is None:
             selection.note(
                 "events that can only be past ones, for lack of a day", (e.name for e in everyone if _day(e) is None)
             )
@@ -179,7 +185,7 @@ class Study:
                     f"the API has no views before {iso_day(fetching.FIRST_DAY)}; give them with --views"
                 )
             for each in listed:
-                if days and each.article not in views and (not each.date or day_span(each.date)[0] <= max(days)):
+                if days and each.article not in views and _may_be_by(each, max(days)):
                     spans.setdefault(str(each.article), []).extend([min(days), max(days)])
         address, cache = sources.api or fetching.WIKIMEDIA, sources.cache or fetching.default_cache()
         fetched = {}
@@ -209,6 +215,10 @@ class Study:
 def _day(event: Happening) -> int | None:
     first, last = day_span(event.date) if event.date else (0, 1)
     return first if first == last else None
+
+
+def _may_be_by(event: Happening, day: int) -> bool:
+    return not event.date or day_span(event.date)[0] <= day
 
 
 def _onsets(events: Iterable[Happening], new: Happening | None) -> dict[int, int]:

@@ -74,11 +74,9 @@ def remember(report: str, top: int | None, plot: str | None, no_save: bool, form
         return
     if report == "series" and "place" not in given:
         raise click.UsageError("A series is of the events in one place; give --place.")
-    if report != "spread" and "events" in given and not given.keys() & {"views", "fetch"}:
-        raise click.UsageError("A table of events alone gives only --report spread; give --views or --fetch too.")
     progress = Progress()
     try:
-        save = report == "memories" and not no_save
+        save, top = report == "memories" and not no_save, 0 if report == "spread" else top
         found = sequela.remember(**given, top=top, save=save, on_progress=lambda stage: progress.update(lambda: stage))
     finally:
         progress.close()
@@ -109,16 +107,17 @@ def _print(found: "sequela.Remembering", report: str, format: str) -> None:
     if format != "table":
         print_rows(found.columns[report], found.rows(report), format)
     elif rows := list(_TABLES.get(report, lambda found: found.rows(report))(found)):
-        print_rows([name for name in rows[0] if any(row[name] is not None for row in rows)], rows, format)
+        columns = [name for name in rows[0] if any(row[name] is not None for row in rows)]
+        has_several = len({row["category"] for row in rows}) > 1
+        print_rows([name for name in columns if name != "category" or has_several], rows, format)
 
 
 def _memory_table(found: "sequela.Remembering") -> Iterator[dict[str, Any]]:
     from sequela.graph.remembering.triggers import PLACE_SCALE  # NumPy is slow to import
 
-    has_several = len({memory.category for memory in found.memories}) > 1
     for row in found.rows():
         yield {
-            "category": row["category"] if has_several else None,
+            "category": row["category"],
             "onset": None if found.event else row["onset"],
             "new event": None if found.event else row["event"],
             "rank": row["rank"],
@@ -154,6 +153,6 @@ def _explain(found: "sequela.Remembering", report: str) -> None:
         kept = f" Kept in {counted(len(found.graphs), 'graph')}." if found.graphs else ""
         tell(f"Scored {counted(found.pairs, 'pair')} for {counted(len(found.new_events), 'new event')}.{kept}")
     if report == "memories" and not any(memory.is_revived for memory in found.memories):
-        tell("No past event was revived beyond chance.")
+        tell("No past event was clearly revived.")
     if report == "triggers" and not found.triggers:
         tell("No new event has five or more past ones that differ, so nothing can be correlated.")

@@ -21,6 +21,7 @@ FilePath = str | os.PathLike[str]
 # Okabe and Ito's, which colour-blind readers can tell apart.
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
 _GREY = "#888888"
+_EARLIEST_SHARE = 0.03
 _PANELS, _COUNTRIES, _STEPS, _LABELLED_YEARS = 12, 15, 40, 8
 
 
@@ -129,7 +130,7 @@ def draw_series(path: FilePath, categories: Sequence[Category]) -> None:
         axes.set(xticks=[], xlim=(-0.02 * len(shown), 0.52 * len(shown)), frame_on=False)
         axes.set_xlabel("An arc is a revival, thicker for a higher score. Hollow: not scored as a new event.")
         more = f" ({len(shown)} of {len(category.events):,} events)" if len(shown) < len(category.events) else ""
-        figure.suptitle(f"{_short(category.name)}: which bring back which{more}")
+        figure.suptitle(f"Which bring back which, among {_short(category.name)}{more}")
 
 
 def _arcs(category: Category) -> list[tuple[int, int, float]]:
@@ -138,14 +139,17 @@ def _arcs(category: Category) -> list[tuple[int, int, float]]:
 
 
 def draw_years(path: FilePath, counts: Mapping[int, tuple[int, float]]) -> None:
-    """Each year has its documents and its prominence. The years before the earliest twentieth of them are cut off."""
+    """Each year has its documents and its prominence. The earliest years, with few documents, are cut off."""
     from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
-    years = sorted(counts)[len(counts) // 20 :]
+    running = np.cumsum([counts[year][0] for year in sorted(counts)])
+    years = sorted(counts)[np.searchsorted(running, running[-1] * _EARLIEST_SHARE) :]
+    # The excess over its neighbours, in standard deviations of a count.
+    excess = {year: (1 - 1 / prominence) * documents**0.5 for year, (documents, prominence) in counts.items()}
     with drawing(path, 12, 5) as figure:
         axes = figure.subplots()
         axes.bar(years, [counts[year][0] for year in years], 0.9, color=_COLOURS[0], log=True)
-        for year in sorted(years, key=lambda year: -counts[year][1])[:_LABELLED_YEARS]:
+        for year in sorted(years, key=lambda year: -excess[year])[:_LABELLED_YEARS]:
             axes.annotate(f" {year}", (year, counts[year][0]), ha="center", va="bottom", rotation=90, size="small")
         axes.yaxis.set(major_formatter=StrMethodFormatter("{x:,g}"), minor_formatter=NullFormatter())
         axes.locator_params("x", integer=True)

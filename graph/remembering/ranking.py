@@ -42,11 +42,15 @@ class Category:
         self.name, self.events, self.onsets = name, events, onsets
         self._attention, self._settings, self._references = attention, settings, references
         self._triggers = Triggers(events, settings.half_life, encode)
-        # An undated event is past if it had attention before the window, which every candidate needs.
-        self._began = np.array([day_span(event.date)[0] if event.date else -np.inf for event in events])
+        # With views, an event that may be earlier is so if it had attention before the window, as every candidate must.
+        # In an archive, "the April earthquake" may be the new one itself.
+        edge, undated = (1, np.inf) if references is not None else (0, -np.inf)
+        self._began = np.array([day_span(event.date)[edge] if event.date else undated for event in events])
         self.scored: dict[int, tuple[Numbers, Scores]] = {}
         """For each new event, its candidates and their scores, best first."""
         self.left_out: dict[str, set[int]] = defaultdict(set)
+        if references is None and 2 * len(onsets) > len(events):
+            self._triggers.prepare()
         for event, onset in onsets.items():
             self._score(event, onset)
 

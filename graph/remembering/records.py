@@ -24,7 +24,7 @@ class Memory(NamedTuple):
     """By how many days the past event's attention followed."""
     lift: float
     is_revived: bool
-    """The rise is beyond chance. A score alone cannot tell, since some candidate always scores best."""
+    """The rise is clear and in step. A score alone cannot tell, since some candidate always scores best."""
     years_apart: float | None
     time_decay: float | None
     place: float | None

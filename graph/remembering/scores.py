@@ -22,7 +22,7 @@ _WEEK = 7
 _LEAST_WINDOW_SHARE = 2 / 3
 _LONGEST_WINDOW = 365
 # A revival rises by half at least, and by so many standard deviations of the days before.
-_LEAST_LIFT, _LEAST_DEVIATIONS, _LEAST_CCF = 1.5, 4, 0.5
+_LEAST_LIFT, _LEAST_DEVIATIONS, _LEAST_CCF = 1.5, 4, 0.75
 _MAD_TO_DEVIATION = 1.4826
 _ROUNDING = 1e-9
 

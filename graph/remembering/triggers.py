@@ -64,6 +64,10 @@ class Triggers:
         self._members = {iri: np.array(inside) for iri, inside in members.items()}
         self._unrelated = np.array([0 if any(map(_level, surroundings(event))) else np.nan for event in events])
 
+    def prepare(self) -> None:
+        """Encodes every event at once, which is twice as quick when most will be needed."""
+        self._encode([event.text or event.name for event in self._events])
+
     def of(self, event: int, onset: int, past: Numbers) -> dict[str, Floats]:
         years = (onset - self._days[past]) / _YEAR
         vectors = self._encode([self._events[at].text or self._events[at].name for at in (event, *past)])

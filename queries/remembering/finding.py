@@ -16,7 +16,7 @@ def find_type(name: str, archive: Archive) -> str | None:
 
 
 def find_incident(words: str, kind: str | None, day: int | None, archive: Archive) -> tuple[Happening, int]:
-    """Of those whose first sentence, places and year have all the words, the most reported; and how many fit.
+    """Of those whose first sentence, places and year have all the words, the most reported news; and how many fit.
 
     Unless the type is given, one or two of the words must name it.
     """
@@ -33,7 +33,8 @@ def find_incident(words: str, kind: str | None, day: int | None, archive: Archiv
             f"no {TYPE.local_name(kind)} with a known day fits {words!r}; give fewer words, "
             f"or an IRI from `sequela query incidents class={TYPE.local_name(kind)}`"
         )
-    return max(fitting, key=lambda event: len(archive.references[str(event.incident)])), len(fitting)
+    by_iri = {str(event.incident): event for event in fitting}
+    return by_iri[max(by_iri, key=lambda iri: (archive.is_news(iri), len(archive.references[iri])))], len(fitting)
 
 
 def _split_type(given: str, words: list[str], archive: Archive) -> tuple[str, list[str]]:

@@ -1,5 +1,6 @@
 """A store's incidents as `Happening`s, with the documents that refer to each."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -15,6 +16,9 @@ from sequela.queries.causes.phrases import report_phrase
 from sequela.queries.index import Index
 
 _TOLLS = {"deaths": (TYPE.Death, TYPE.Killing), "injuries": (TYPE.Injury,)}
+_NAME_BEFORE = re.compile(r"(?<![\w'’-])(?:(?!(?:The|An?|In|On|It) )(?:[A-Z][\w'’-]*|\d{4}) )+$")
+_NAME_AFTER = re.compile(r"(?: [A-Z][\w-]+)*")
+_NAME_LETTERS = 60
 _ARTICLE_FIELDS = (FIELD.article, FIELD.Article, FIELD.ARTICLE)
 
 
@@ -64,7 +68,7 @@ class Archive:
 
     def happening(self, incident: str, article: str | None = None) -> Happening:
         index = self.index
-        first = index.space("event")[index.space("incident").local_name(incident)]
+        first = self._first_report(incident)
         reports = sorted(index.subjects(SQ.incident, incident), key=lambda report: (report != first, report))
         self.references[incident] = sorted(self._references([*reports, *index.subjects(SQ.concerns, incident)]))
         types = Counter(iri for report in reports for iri in index.values(report, RDF.type) if iri in TYPE)
@@ -75,9 +79,18 @@ class Archive:
         name = article.replace("_", " ") if article else self._name(reports[0], places)
         date, text = self._date(reports), self.sentence(reports[0])
         impact = self._tolls(reports)
-        if TYPE.Earthquake in types and (strength := next(filter(None, map(self._magnitude, reports)), 0)):
+        strengths = (magnitude(*self._trigger(report)) for report in reports if TYPE.Earthquake in types)
+        if strength := next(filter(None, strengths), 0):
             impact["magnitude"] = strength
         return Happening(name, (category,), date, article, incident, places, None, impact, text)
+
+    def is_news(self, incident: str) -> bool:
+        """Whether the document that first tells of it is about it, and does not only mention it."""
+        index, first = self.index, self._first_report(incident)
+        main = index.value(self.document(first), SQ.mainEvent)
+        return bool(main) and (
+            index.value(str(main), SQ.incident) == incident or main in index.values(first, SQ.causes)
+        )
 
     def span(self) -> tuple[int, int] | None:
         """The first and last day that any document has."""
@@ -91,6 +104,14 @@ class Archive:
 
     def document(self, report: str) -> str:
         return self.index.space("document")[self.index.space("event").local_name(report).rpartition("/")[0]]
+
+    def _first_report(self, incident: str) -> str:
+        return self.index.space("event")[self.index.space("incident").local_name(incident)]
+
+    def _trigger(self, report: str) -> tuple[str, int, int]:
+        """Its document's text, and the offsets that its IRI ends in."""
+        start, end = map(int, report.rpartition("/")[2].split("-"))
+        return self.index.value(self.document(report), SQ.text) or "", start, end
 
     def _frame(self, iri: str | None) -> Frame | None:
         facts = self.index.facts(iri) if iri else {}
@@ -129,13 +150,13 @@ class Archive:
         return tuple(dict.fromkeys([*first, *inside]))
 
     def _name(self, report: str, places: tuple[str, ...]) -> str:
-        phrase = report_phrase(report, self.index)
+        phrase, (text, start, end) = report_phrase(report, self.index), self._trigger(report)
+        if phrase == text[start:end]:  # a bare noun may be part of a name: "1989 Loma Prieta earthquake"
+            before = _NAME_BEFORE.search(text, max(start - _NAME_LETTERS, 0), start)
+            after = _NAME_AFTER.match(text, end, end + _NAME_LETTERS) if phrase.istitle() else None
+            phrase = text[before.start() if before else start : after.end() if after else end]
         labels = [self.index.label(place) for place in places[:2]]
         return f"{phrase} ({', '.join(labels)})" if labels and labels[0] not in phrase else phrase
-
-    def _magnitude(self, report: str) -> float:
-        start, end = map(int, report.rpartition("/")[2].split("-"))
-        return magnitude(self.index.value(self.document(report), SQ.text) or "", start, end)
 
     def _tolls(self, reports: list[str]) -> dict[str, float]:
         """The highest number of dead and of injured among the effects that its reports give."""
