@@ -56,6 +56,8 @@ if TYPE_CHECKING:
     from sequela.graph.remembering.records import Memory as Memory
     from sequela.graph.remembering.result import Remembering as Remembering
     from sequela.graph.remembering.scores import RememberError as RememberError
+    from sequela.graph.intensity.model import TopicError as TopicError
+    from sequela.graph.intensity.result import Topics as Topics
     from sequela.graph.removal import NotFoundError as NotFoundError
     from sequela.graph.summary import Status as Status
     from sequela.idea_relations import ideas as ideas
@@ -78,6 +80,8 @@ if TYPE_CHECKING:
     from sequela.rule_status import RuleStatus as RuleStatus
     from sequela.serialisation import to_json as to_json
     from sequela.store import Store as Store
+    from sequela.topics import find_bursts as find_bursts
+    from sequela.topics import track_topics as track_topics
     from sequela.training import Evaluation as Evaluation
     from sequela.training import TrainingError as TrainingError
     from sequela.training import TrainReport as TrainReport
@@ -109,6 +113,8 @@ else:
         "graph.remembering.records": "Memory",
         "graph.remembering.result": "Remembering",
         "graph.remembering.scores": "RememberError",
+        "graph.intensity.model": "TopicError",
+        "graph.intensity.result": "Topics",
         "graph.removal": "NotFoundError",
         "graph.summary": "Status",
         "idea_relations": "ideas",
@@ -126,6 +132,7 @@ else:
         "rule_status": "RuleStatus",
         "serialisation": "to_json",
         "store": "Store",
+        "topics": "find_bursts track_topics",
         "training": "Evaluation TrainingError TrainReport evaluate train",
         "workers": "WorkerError",
     }

@@ -84,6 +84,11 @@ def as_reader(sources: Sources) -> Reader:
     return sources if isinstance(sources, Reader) else Reader(sources)
 
 
+def documents_of(sources: Sources, on_reject: OnReject | None) -> Iterator[tuple[Document, str]]:
+    """Each with its fingerprint, for analyses that extract nothing."""
+    return ((record.document, record.fingerprint) for record in _accepted(as_reader(sources), on_reject))
+
+
 def additions_of(store: StorePath | None) -> tuple[Path, ...]:
     folder = _curated_folder(store)
     return folder.addition_files() if folder else ()
@@ -112,9 +117,13 @@ def _extract(
 
 
 def _documents(items: Iterable[Record | Rejection], on_reject: OnReject | None) -> Iterator[tuple[Document, None]]:
+    return ((record.document, None) for record in _accepted(items, on_reject))
+
+
+def _accepted(items: Iterable[Record | Rejection], on_reject: OnReject | None) -> Iterator[Record]:
     for item in items:
         if isinstance(item, Record):
-            yield item.document, None
+            yield item
         elif on_reject is None:
             raise InputError(str(item))
         else:

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from sequela.graph.additions.keeping import Addition, OntologyChange
     from sequela.graph.ideas.result import Ideas
     from sequela.graph.remembering.result import Remembering
+    from sequela.graph.intensity.result import Topics
     from sequela.learning import LearnReport
     from sequela.prediction import Forecaster
     from sequela.queries.causes.result import Causes
@@ -275,6 +276,20 @@ class Store:
 
         self._snapshot = None
         return ideas(store=self._folder.path, **options)
+
+    def topics(self, **options: Any) -> "Topics":
+        """The documents' topics, with their rates and bursts. The keywords are those of `sequela.track_topics`."""
+        from sequela.topics import track_topics  # Numba is slow to import
+
+        self._snapshot = None
+        return track_topics(store=self._folder.path, **options)
+
+    def bursts(self, **options: Any) -> "Topics":
+        """The bursts of keywords, entities or event classes. The keywords are those of `sequela.find_bursts`."""
+        from sequela.topics import find_bursts
+
+        self._snapshot = None
+        return find_bursts(store=self._folder.path, **options)
 
     def analyses(self) -> list[Analysis]:
         """The kept runs of `remember`, `ideas` and `topics`, and whether each is stale."""

@@ -28,6 +28,7 @@ def everything(tmp_path_factory):
 
 # These need rules or site records, so tests/prediction and test_archaeology_queries.py run them.
 ELSEWHERE = {"rules", "tree", "precedents", "predictions", "excavations", "fieldwork", "finds", "site-history", "sites"}
+ELSEWHERE |= {"topics", "bursts", "topic-timeline", "topic-documents", "burst-documents", "burst-events"}  # tests/topics
 ELSEWHERE |= {"memories", "most-remembered", "memory-sources"}  # tests/remembering
 ELSEWHERE |= {"ideas", "idea-relations", "idea-prevalence", "idea-examples", "idea-balance"}
 

@@ -21,6 +21,7 @@ from sequela.commands.query import query
 from sequela.commands.remember import remember
 from sequela.commands.status import export, status
 from sequela.commands.terminal import tell
+from sequela.commands.topics import topics
 from sequela.commands.train import train
 from sequela.ontology.errors import SequelaError
 
@@ -41,6 +42,7 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
         predict,
         remember,
         ideas,
+        topics,
         train,
         evaluate,
         export,
