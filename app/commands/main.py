@@ -19,6 +19,7 @@ from sequela.commands.ontology import ontology
 from sequela.commands.predict import predict
 from sequela.commands.query import query
 from sequela.commands.remember import remember
+from sequela.commands.serve import serve
 from sequela.commands.status import export, status
 from sequela.commands.terminal import tell
 from sequela.commands.topics import topics
@@ -49,6 +50,7 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
         import_rdf,
         enrich,
         ontology,
+        serve,
     ],
     invoke_without_command=True,
 )
