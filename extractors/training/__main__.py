@@ -91,21 +91,18 @@ def prepare_archaeology(data: Path, own_labels: Path, work: Path) -> None:
 @main.command("fit-archaeology")
 @click.argument("work", type=FOLDER)
 @click.argument("folder", type=OUTPUT)
-@click.option("--distil/--no-distil", default=None, help="Learn from large teachers.  [default: if there is a GPU]")
+@click.option("--distil", is_flag=True, help="Train large teachers first, and learn from them. Needs a GPU.")
 @click.option("--teacher", help="A RoBERTa model's name or folder.")
 @click.option("--teachers", type=int)
 @click.option("--teacher-steps", type=int)
 @click.option("--variations", type=float)
 @click.option("--student-steps", type=int)
 @click.option("--seed", type=int)
-def fit_archaeology(work: Path, folder: Path, distil: bool | None, **settings: Any) -> None:
+def fit_archaeology(work: Path, folder: Path, distil: bool, **settings: Any) -> None:
     """Train the record tagger, and quantise it into the model FOLDER."""
-    import torch
-
     from sequela.extractors.training.records.fit import DISTILLING, Recipe, fit
 
-    recipe = DISTILLING if (torch.cuda.is_available() if distil is None else distil) else Recipe()
-    fit(work, replace(recipe, **_given(settings)), folder)
+    fit(work, replace(DISTILLING if distil else Recipe(), **_given(settings)), folder)
 
 
 def _given(settings: dict[str, Any]) -> dict[str, Any]:

@@ -54,6 +54,9 @@ rules: setup ## Learn the built-in rules again: make rules DATA=FOLDER
 	$(BIN)/sequela ingest $(DATA)/news/wikipedia-current-events --store $(WORK)/rules-store
 	$(BIN)/python -m sequela.queries.prediction.shipping $(WORK)/rules-store
 
+expectations: setup ## Learn common sense from its lessons again; `make rules` must follow
+	$(BIN)/python -m sequela.queries.prediction.teaching queries/prediction/lessons.tsv
+
 encoder: train-setup ## Fetch the sentence encoder again
 	cp -L "$$($(TRAIN_VENV)/bin/python -c 'from huggingface_hub import hf_hub_download as get; \
 		print(get("Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx"))')" extractors/meaning/encoder.onnx

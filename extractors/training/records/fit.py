@@ -48,7 +48,7 @@ class Recipe:
     labelled_batch_words: int = 1_500
     variations: float = 50
     """How many times the teachers label each labelled sentence, with other entities in it."""
-    student_steps: int = 2_000
+    student_steps: int = 1_600
     student_batch_words: int = 16_000
     """Of text that the teachers have labelled."""
     seed: int = 0
