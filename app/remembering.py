@@ -62,14 +62,14 @@ def remember(
         raise RememberError("a date is the onset of one event; name the event too")
     paths = [os.fspath(path) for path in ([views] if isinstance(views, str | os.PathLike) else views)]
     measures = [impact] if isinstance(impact, str) else list(impact)
-    table, folder = events and os.fspath(events), StoreFolder(DEFAULT_STORE if store is None else store)
-    sources = Sources(paths, table, measures, date_order, project, fetch, contact, api, cache and Path(cache))
+    table, folder = os.fspath(events) if events else None, StoreFolder(DEFAULT_STORE if store is None else store)
+    sources = Sources(paths, table, measures, date_order, project, fetch, contact, api, Path(cache) if cache else None)
     settings = Settings(tuple(weights), window, min_views if sources.has_views else 0, half_life)
     onset = None if date is None else read_day(str(date), date_order)
     if store is not None and save and not folder.exists():
         folder.check_can_create()
     snapshot = Snapshot(folder) if folder.exists() or not (sources.has_views or table) else None
-    selection = Selection(snapshot and Archive(Index(snapshot)), category, place)
+    selection = Selection(Archive(Index(snapshot)) if snapshot else None, category, place)
     found = Study(selection, sources, settings, on_progress or len).run(event, onset, top)
     if save and (snapshot or store is not None) and found.new_events:
         asked = {"category": category, "place": place, "top": top, "all_events": event is None}
@@ -83,7 +83,7 @@ def _keep(
     found: Remembering, folder: StoreFolder, snapshot: Snapshot | None, parameters: dict[str, Any], version: int | None
 ) -> list[str]:
     """A run over all events makes no graph for one that revived nothing, unless it has an earlier one to replace."""
-    names = snapshot and snapshot.names
+    names = snapshot.names if snapshot else None
     memories: dict[str, list[Memory]] = defaultdict(list)
     for memory in found.memories:
         memories[triples.run_name(memory.event, names)].append(memory)

@@ -65,7 +65,8 @@ class Study:
             raise RememberError(
                 f"{new.name} has {reason}, {new.date}; check the date, and the days that the data cover"
             )
-        return Remembering(new, members, categories, self._selection.notices, top, archive and archive.sentence)
+        sentence = archive.sentence if archive else None
+        return Remembering(new, members, categories, self._selection.notices, top, sentence)
 
     def _by_archive(
         self, archive: Archive, event: str | None, onset: int | None

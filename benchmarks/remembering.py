@@ -101,15 +101,15 @@ def main() -> None:
     parser.add_argument("--categories", type=int, default=len(KINDS), choices=range(1, len(KINDS) + 1))
     parser.add_argument("--events", type=int, default=500, help="in each category")
     parser.add_argument("--layout", choices=["long", "massviews"], default="long")
-    parser.add_argument("--more", action="store_true", help="also time keeping the results, and the triggers")
+    parser.add_argument("--keep", action="store_true", help="write the results to a new store")
+    parser.add_argument("--triggers", action="store_true", help="also time the report of triggers")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         planted, known = write(folder, arguments.categories, arguments.events, arguments.layout)
         print(f"{len(known):,} events, {len(DAYS):,} days, {(folder / 'views.csv').stat().st_size / 1e6:,.0f} MB")
-        judge(measure(folder, "--no-save"), planted, known)
-        if arguments.more:
-            measure(folder, "--store", "store")
+        judge(measure(folder, *(["--store", "store"] if arguments.keep else ["--no-save"])), planted, known)
+        if arguments.triggers:
             measure(folder, "--report", "triggers")
 
 

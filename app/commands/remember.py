@@ -106,7 +106,7 @@ def _years(given: dict[str, Any], top: int | None, plot: str | None, format: str
 def _print(found: "sequela.Remembering", report: str, format: str) -> None:
     if format != "table":
         print_rows(found.columns[report], found.rows(report), format)
-    elif rows := list(_TABLES.get(report, lambda found: found.rows(report))(found)):
+    elif rows := list(_TABLES[report](found) if report in _TABLES else found.rows(report)):
         columns = [name for name in rows[0] if any(row[name] is not None for row in rows)]
         has_several = len({row["category"] for row in rows}) > 1
         print_rows([name for name in columns if name != "category" or has_several], rows, format)

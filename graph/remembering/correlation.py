@@ -14,7 +14,6 @@ from sequela.graph.remembering.scores import Floats
 LEAST_CANDIDATES = 5
 
 _CONFIDENCE = 0.95
-_ALMOST_ONE = 1 - 1e-12
 _ROUNDING = 1e-12
 _SPEARMAN_VARIANCE = 1.06  # Fieller, Hartley and Pearson, 1957
 
@@ -55,12 +54,13 @@ class Pool:
         from scipy.special import stdtrit  # slow to import
 
         pairs, new, past = self.sizes
-        r = float(np.clip(self._by_new[:, 1].sum() / pairs, -_ALMOST_ONE, _ALMOST_ONE))
+        value = float(self._by_new[:, 1].sum() / pairs)
+        r = np.clip(value, 1 / pairs - 1, 1 - 1 / pairs)  # a few pairs in perfect order are no certainty
         clustered = sum(((sums[:, 1] - r * sums[:, 2]) ** 2).sum() for sums in (self._by_new, self._by_past))
         variance = max(clustered / (pairs * (1 - r * r)) ** 2, _SPEARMAN_VARIANCE / (pairs - new - 2))
         margin = stdtrit(past - 2, (1 + _CONFIDENCE) / 2) * variance**0.5
         low, high = np.tanh(np.arctanh(r) + np.array([-margin, margin]))
-        return Estimate(r, float(low), float(high))
+        return Estimate(value, min(float(low), value), max(float(high), value))
 
 
 def ranks(values: Floats) -> Floats:

@@ -43,7 +43,7 @@ class ViewsApi:
                 "Wikimedia asks its clients for a contact; give --contact an email address or URL in ASCII"
             )
         self._address, self._project, self._cache = address.rstrip("/"), project, cache
-        self._agent = f"Sequela/{software} ({contact.strip()}) requests/{requests.__version__}"
+        self._agent = f"Sequela/{software} ({contact.strip()}) {requests.utils.default_user_agent()}"
         self._session = requests.Session()
         self._session.mount(self._address, HTTPAdapter(max_retries=_RETRY))
         self.requests = 0

@@ -77,7 +77,7 @@ def steps(category: Category) -> Iterator[Step]:
         first = next(category.memories(at, 1, only_revived=True)) if count else None
         as_past = int(revivals[at]), round(float(best[at]), 4) if best[at] >= 0 else None
         strongest = (first.past.name, first.score) if first else (None, None)
-        yield Step(category.name, event.date, event.name, count, *strongest, *as_past)
+        yield Step._make([category.name, event.date, event.name, count, *strongest, *as_past])
 
 
 def _names(event: Happening, kind: str) -> set[str]:

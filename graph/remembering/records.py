@@ -52,7 +52,7 @@ class Notice(NamedTuple):
     """What was left out or could not be used, and why."""
 
     reason: str
-    count: int
+    total: int
     names: tuple[str, ...] = ()
 
 

@@ -56,7 +56,7 @@ class Settings:
 
     @property
     def shares(self) -> Floats:
-        return np.array(self.weights) / sum(self.weights)
+        return np.array([weight / sum(self.weights) for weight in self.weights])
 
     @property
     def onset_column(self) -> int:

@@ -32,7 +32,7 @@ def read(folder, files, **options):
     [
         'article,date,views\n"Côte_fire,_1990",2020-03-03,7\n"Côte fire, 1990",20200302,0\n'
         '"côte_fire,_1990",2020030100,1200',
-        "\ufeffViews;Page;Day\r\n1.200;Côte fire, 1990;1 March 2020\r\n\r\n0;Côte fire, 1990;2020-03-02\r\n"
+        "\ufeffViews;Page;Day\r\n1.200;Côte fire, 1990;1 March 2020\r\n;;\r\n0;Côte fire, 1990;2020-03-02\r\n"
         "7.0;https://fr.wikipedia.org/wiki/C%C3%B4te_fire,_1990;2020-03-03 00:00:00\r\n",
         'Date,"Côte fire, 1990",Unseen\n2020-03-01,"1,200",\n2020-03-02,0,\n2020-03-03,7,\n',
         'Title,2020-03-01,2020-03-02,2020-03-03\n"Côte fire, 1990",1200,0,7\n',

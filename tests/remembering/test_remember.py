@@ -73,7 +73,7 @@ def test_series_alone_are_dated_by_their_first_peak(files):
 def test_the_reports(files, tmp_path):
     found = sequela.remember(**files)
     place = next(each for each in sequela.remember(NEW, **files).triggers if each.trigger == "place")
-    assert 0 < place.spearman < place.spearman_high and place.pairs >= 5
+    assert place.spearman_low < 0.5 < place.spearman and place.pairs == 5
     spread = {(each.by, each.value): each.events for each in found.spread}
     assert (spread["country", "Peru"], spread["continent", "South America"], spread["period", "2020"]) == (4, 6, 2)
     steps = sequela.remember(**files, place="Peru").series

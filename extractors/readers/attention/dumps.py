@@ -5,8 +5,9 @@ import gzip
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from sequela.extractors.readers.attention.cells import article_title, iso_day, read_day
 from sequela.extractors.readers.attention.series import Collector, ViewsError
@@ -16,7 +17,7 @@ from sequela.extractors.readers.formats import describe_failure
 _NAME = re.compile(r"(?<!\d)(\d{8})(?:-(?:(\d\d)0000|(user|automated|spider)))?(?!\d)", re.ASCII)
 # After the title: the page's id if it has one, the access, the total and the hours. In hourly files, the total and 0.
 _LINE = re.compile(rb"[\w.-]+ (\S+) (?:(?:\S+ )?(?:desktop|mobile-web|mobile-app) (\d+)(?: \S*)?|(\d+) 0)\s*")
-_OPENERS = {".bz2": bz2.open, ".gz": gzip.open}
+_OPENERS: dict[str, Callable[..., Any]] = {".bz2": bz2.open, ".gz": gzip.open}
 _MOST_UNLISTED = 100_000
 _HOURS = 24
 

@@ -1,7 +1,9 @@
 """Tables of views: a row for each count, for each day (the Pageviews tool) or for each article (Massviews)."""
 
+import csv
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -9,14 +11,16 @@ import numpy as np
 
 from sequela.extractors.readers.attention.cells import DATE_COLUMNS, TITLE_COLUMNS, article_title, read_count, read_day
 from sequela.extractors.readers.attention.series import Collector
-from sequela.extractors.readers.cleaning import RecordError
+from sequela.extractors.readers.cleaning import RecordError, clean_text
 from sequela.extractors.readers.dates import DateOrder
-from sequela.extractors.readers.tables import Table, TableError, open_table
+from sequela.extractors.readers.tables import Table, TableError, open_lines, open_table
 
 _COUNT_COLUMNS = "views pageviews view_count count counts"
+_REQUIRED = {"date or the article": f"{DATE_COLUMNS} {TITLE_COLUMNS}"}
 _MOST_REMEMBERED = 500_000
 
 _Value = TypeVar("_Value")
+_Counts = dict[str, tuple["array[int]", "array[float]"]]
 
 
 class _Cells(dict[str, _Value]):
@@ -28,39 +32,56 @@ class _Cells(dict[str, _Value]):
     def __missing__(self, cell: str) -> _Value:
         if len(self) > _MOST_REMEMBERED:
             self.clear()
-        value = self[cell] = self._read(cell)
+        value = self[cell] = self._read(cell.strip())
         return value
+
+
+class _ViewTable(Table):
+    def tidy_rows(self) -> Iterator[list[str]]:
+        """Three times as quick as going through the table, but with no line numbers, and no mending of odd rows."""
+        return filter(None, self._reader)
 
 
 def read_view_table(path: str, into: Collector, order: DateOrder | None) -> None:
     days, counts = _Cells(partial(read_day, order=order)), _Cells(read_count)
-    with open_table(path, {"date or the article": f"{DATE_COLUMNS} {TITLE_COLUMNS}"}) as table:
+    with open_lines(path) as lines:
+        table = _ViewTable(clean_text(path), lines, _REQUIRED)
         title, date = table.column(TITLE_COLUMNS), table.column(DATE_COLUMNS)
         if title is None:
             _read_days(table, date or 0, days, counts, into)
         elif date is None:
             _read_articles(table, title, days, counts, into)
         elif (count := table.column(_COUNT_COLUMNS)) is not None:
-            _read_counts(table, (title, date, count), days, counts, into)
+            gather = partial(_gather, (title, date, count, len(table.header)), days, counts)
+            for article, (its_days, its_counts) in _read_counts(path, table, gather).items():
+                into.add(table.name, article, its_days, its_counts)
         else:
             raise TableError(f"{table.name}: no column holds the views; call one 'views'")
 
 
-def _read_counts(
-    table: Table, columns: tuple[int, int, int], days: _Cells[int], counts: _Cells[float], into: Collector
-) -> None:
-    found: dict[str, tuple[array[int], array[float]]] = {}
-    lists = _Cells(lambda cell: found.setdefault(_title(cell), (array("i"), array("f"))))
-    title, date, count = columns
-    for line, cells in table:
+def _read_counts(path: str, table: _ViewTable, gather: Callable[[Iterable[list[str]]], _Counts]) -> _Counts:
+    """At the first odd row it starts again with care, to pass over that row or to name its line."""
+    with suppress(RecordError, csv.Error):
+        return gather(table.tidy_rows())
+    with open_table(path, _REQUIRED) as again:
+        line = 0
         try:
-            its_days, its_counts = lists[cells[title]]
-            its_days.append(days[cells[date]])
-            its_counts.append(counts[cells[count]])
+            return gather(row[1] for row in again if (line := row[0]))
         except RecordError as error:
-            raise table.error(line, error) from None
-    for article, (its_days, its_counts) in found.items():
-        into.add(table.name, article, its_days, its_counts)
+            raise again.error(line, error) from None
+
+
+def _gather(columns: tuple[int, ...], days: _Cells[int], counts: _Cells[float], rows: Iterable[list[str]]) -> _Counts:
+    found: _Counts = {}
+    lists = _Cells(lambda cell: found.setdefault(_title(cell), (array("i"), array("f"))))
+    title, date, count, width = columns
+    for cells in rows:
+        if len(cells) != width:
+            raise RecordError("the row and the header differ in length")
+        its_days, its_counts = lists[cells[title]]
+        its_days.append(days[cells[date]])
+        its_counts.append(counts[cells[count]])
+    return found
 
 
 def _read_days(table: Table, date: int, days: _Cells[int], counts: _Cells[float], into: Collector) -> None:
