@@ -79,6 +79,8 @@ if TYPE_CHECKING:
     from sequela.remembering import remember as remember
     from sequela.rule_status import RuleStatus as RuleStatus
     from sequela.serialisation import to_json as to_json
+    from sequela.server.errors import ServeError as ServeError
+    from sequela.server.running import serve as serve
     from sequela.store import Store as Store
     from sequela.topics import find_bursts as find_bursts
     from sequela.topics import track_topics as track_topics
@@ -131,6 +133,8 @@ else:
         "remembering": "recalled_years remember",
         "rule_status": "RuleStatus",
         "serialisation": "to_json",
+        "server.errors": "ServeError",
+        "server.running": "serve",
         "store": "Store",
         "topics": "find_bursts track_topics",
         "training": "Evaluation TrainingError TrainReport evaluate train",
