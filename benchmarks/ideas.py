@@ -97,19 +97,18 @@ def published(papers: Path) -> None:
     for subject in TRANSLATION:
         print(f"The topic {found.idea(subject).label}, in {found.scope}")
         for terms, relation in PUBLISHED.values():
-            compare(found, subject, terms[0], relation)
+            if topic := next((idea.label for idea in found.ideas if terms[0] in idea.label.split(", ")), None):
+                compare(found, subject, topic, relation)
+            else:
+                print(f"  {terms[0]}: published {relation}; no topic has it in its label")
 
 
 def compare(found: sequela.Ideas, subject: str, name: str, relation: str) -> None:
-    try:
-        pair = found.pair(subject, name)
-    except sequela.IdeasError:
-        print(f"  {name}: published {relation}; no separate idea was found")
-    else:
-        print(
-            f"  {pair.second}: published {relation}, found {pair.relation}; PMI {pair.pmi:.2f}, "
-            f"r {pair.correlation:.2f}, confidence {pair.confidence:.2f}, {pair.together} together"
-        )
+    pair = found.pair(subject, name)
+    print(
+        f"  {pair.second}: published {relation}, found {pair.relation}; PMI {pair.pmi:.2f}, "
+        f"r {pair.correlation:.2f}, confidence {pair.confidence:.2f}, {pair.together} together"
+    )
 
 
 if __name__ == "__main__":

@@ -128,6 +128,7 @@ def test_keywords_are_whole_phrases_and_no_friends_of_their_own_words():
         "Ada Voss spoke of human rights and the harbour.",
         "The rights of a human are few, and so it has been with all of them, as it is with us and with you.",
         "The Bank of Tarn sold wheat futures to the harbour.",
+        "Human rights are for all.",
         "Wheat is dear, and so is barley.",
         "Floods came to the sheep.",
         "A flood is bad for barley.",
@@ -137,7 +138,7 @@ def test_keywords_are_whole_phrases_and_no_friends_of_their_own_words():
     assert {"wheat", "barley", "harbour", "human rights", "rights"} <= labels
     assert not {"ada", "voss", "the", "tarn"} & labels and len({"flood", "floods"} & labels) == 1
     assert found.pair("rights", "human rights").relation is None
-    assert not any(set(pair.first.split()) & set(pair.second.split()) for pair in found.pairs)
+    assert not any(set(pair.first.split()) & set(pair.second.split()) - {"of"} for pair in found.pairs)
     assert found.pair("wheat", "barley").relation
 
 

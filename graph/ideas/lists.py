@@ -13,7 +13,7 @@ OwnIdeas = str | os.PathLike[str] | Iterable[str] | Mapping[str, str | Iterable[
 
 _LABEL = {"idea": "idea ideas label name concept keyword keywords phrase term word"}
 _TERMS = {"terms": "terms synonyms aliases words keywords term keyword word phrase"}
-_BETWEEN_TERMS = re.compile(r"[|,;\t]")
+_BETWEEN_TERMS = re.compile(r"[|,;\t\n]")
 
 _Entry = tuple[str, str, str]
 """Where it was given, its label, and its terms."""

@@ -66,7 +66,7 @@ class Concordance:
         starts = starts[starts + len(words) < self.tokens.starts[self.texts[starts] + 1]]
         for offset, choices in enumerate(rest, 1):
             starts = starts[np.isin(stream[starts + offset], choices)]
-        return starts
+        return np.asarray(starts)
 
     def _choices(self, word: str) -> list[int]:
         if not word.endswith("*"):

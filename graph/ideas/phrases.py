@@ -7,7 +7,7 @@ from scipy.sparse import csc_array
 
 from sequela.extractors.grounding.spelling import word_set
 from sequela.graph.ideas.matching import Concordance, Words, parts_of
-from sequela.graph.ideas.records import Flags, Integers
+from sequela.graph.ideas.records import Flags, Floats, Integers
 from sequela.graph.words import count_matrix, is_content_word
 
 _LONGEST = 4
@@ -65,7 +65,8 @@ def find_vocabulary(concordance: Concordance, min_documents: int) -> Vocabulary:
         left, right = shorter.at[grams.first], shorter.at[grams.first + 1]
         for part in (left, right):
             kept[-1][part[grams.is_whole & (grams.counts >= _FRAGMENT * shorter.counts[part])]] = False
-        kept.append(grams.is_whole & _holds_together(grams.counts, shorter.counts[[left, right]], length, size))
+        by_chance = shorter.counts[left] * (counts[stream[grams.first + length - 1]] / max(size, 1))
+        kept.append(grams.is_whole & _holds_together(grams.counts, shorter.counts[[left, right]], by_chance, length))
         levels.append(grams)
 
     terms: list[Words] = []
@@ -101,10 +102,9 @@ def _extend(shorter: _Grams, least: int, means: Flags, length: int) -> _Grams:
     return _Grams(at, first, counts[recurs], means[first] & means[first + length - 1])
 
 
-def _holds_together(counts: Integers, parts: Integers, length: int, size: int) -> Flags:
-    if length > 2:
-        return np.asarray(counts >= _COHESION * parts.max(axis=0))
-    by_chance = parts.prod(axis=0) / max(size, 1)
-    is_set = (counts >= _COHESION * parts.min(axis=0)) & (counts >= _BEYOND_CHANCE * by_chance)
+def _holds_together(counts: Integers, parts: Integers, by_chance: Floats, length: int) -> Flags:
+    # Two words may hang on the rarer. A longer phrase must be usual for both its parts, or any ending would make one.
+    part = parts.min(axis=0) if length == 2 else parts.max(axis=0)
+    is_set = (counts >= _COHESION * part) & (counts >= _BEYOND_CHANCE * by_chance)
     # Whatever takes a fragment's place must be kept, even where the texts are too few to rule out chance.
-    return np.asarray(is_set | (counts >= _FRAGMENT * parts.min(axis=0)))
+    return np.asarray(is_set | (counts >= _FRAGMENT * part))
