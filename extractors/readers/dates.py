@@ -13,6 +13,7 @@ from sequela.extractors.readers.cleaning import RecordError
 DateOrder = Literal["dmy", "mdy"]
 
 _ISO = re.compile(r"(-?\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
+_ISO_TIME = re.compile(r"[12]\d{3}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:[0-5]\d)?", re.ASCII)
 _UNIX_TIME = re.compile(r"(?P<seconds>\d{9,10})(\.\d+)?|(?P<milliseconds>\d{13})", re.ASCII)
 _YEAR_LAST = re.compile(r"(?<![\d:/.-])(\d\d?) ?[-/. ] ?(\d\d?) ?[-/. ] ?\d{4}(?!\d)", re.ASCII)
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)(?!\d)", re.ASCII)
@@ -57,6 +58,8 @@ def _read(written: str, order: DateOrder | None) -> str:
         if not (1 <= month <= 12 and 1 <= day <= days_in_month(year, month)):
             raise ValueError
         return written
+    if _ISO_TIME.fullmatch(written):  # dateutil takes a hundred times as long
+        return datetime.fromisoformat(written).replace(microsecond=0).isoformat()
     if unix := _UNIX_TIME.fullmatch(written):
         seconds = int(unix["seconds"] or unix["milliseconds"][:-3])
         return datetime.fromtimestamp(seconds, UTC).isoformat()
