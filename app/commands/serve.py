@@ -1,15 +1,46 @@
-"""sequela serve"""
+"""`sequela serve`."""
+
+from typing import Any
 
 import click
 
+import sequela
 from sequela.commands.options import store_option
+from sequela.commands.terminal import tell
+
+
+def _limit(name: str, unit: str, default: float, help: str) -> Any:
+    above_zero = click.FloatRange(0, min_open=True)
+    return click.option(name, metavar=unit, type=above_zero, default=default, help=f"{help}  [default: {default}]")
 
 
 @click.command()
 @store_option
-@click.option("--port", metavar="N", type=click.IntRange(0, 65535), default=8000, show_default=True, help="The port.")
-def serve(store: str, port: int) -> None:
-    """Start the SPARQL endpoint and the explorer."""
-    from sequela.server import running
+@click.option("--host", metavar="ADDRESS", default="127.0.0.1", show_default=True, help="Where to listen.")
+@click.option(
+    "--port", metavar="N", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks one."
+)
+@click.option("--public-url", metavar="URL", help="The address under which a proxy shows the server.")
+@click.option("--allow-host", "allow_hosts", metavar="NAME", multiple=True, help="Another name to answer under.")
+@click.option("--allow-origin", "allow_origins", metavar="URL", multiple=True, help="A site that may read it, or *.")
+@click.option("--workers", metavar="N", type=click.IntRange(1), help="Quick queries at once.  [default: cores, 2 to 8]")
+@_limit("--timeout", "SECONDS", 30, "The deadline for a request.")
+@_limit("--max-request", "MB", 1, "The largest request.")
+@_limit("--max-result", "MB", 64, "The largest answer.")
+@_limit("--max-memory", "MB", 2048, "The memory of each worker.")
+def serve(store: str, **options: Any) -> None:
+    """Start the explorer, the SPARQL endpoint and the JSON API. They only read the store.
 
-    running.serve(store, port)
+    \b
+      sequela serve
+      sequela serve --allow-origin https://editor.example.org
+      sequela serve --public-url https://example.org/news/
+    """
+
+    def announce(address: str) -> None:
+        public = options["public_url"]
+        shown = public.rstrip("/") + "/" if public else address
+        tell(f"Serving {store} at {address}{f' as {shown}' if public else ''}")
+        tell(f"The SPARQL endpoint is {shown}sparql. Press Ctrl-C to stop.")
+
+    sequela.serve(store, on_ready=announce, **options)

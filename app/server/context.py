@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from starlette.requests import HTTPConnection
 
 from sequela.server.lanes import Lane
+from sequela.server.modelling import warm_up
 from sequela.server.pool import Pool
 from sequela.server.processes import Supply
 from sequela.server.settings import Settings
@@ -28,8 +29,10 @@ class Context:
         """For queries that users write or choose. Its workers are ended freely."""
         self.pages = Pool(settings, [Lane(places + 1)], Supply(settings, spare=1, prepare=prepare_pages))
         """For our own reading of the store. Its workers, and what they cache, last."""
-        self.models = Pool(settings, [Lane(1)], Supply(settings, spare=0))
+        self.models = Pool(settings, [Lane(1)], Supply(settings, spare=0, prepare=warm_up))
         """For extraction and prediction. Its one worker starts when it is first needed."""
+        self.counted: tuple[object, tuple[int, dict[str, int]]] | None = None
+        """What VoID says of the newest version that it was asked about."""
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -48,9 +51,8 @@ class Context:
         while True:
             await asyncio.sleep(_UPKEEP_SECONDS)
             if seen != (seen := publication(self.settings)):
-                for pool in (self.queries, self.pages):
-                    pool.supply.trim(0)
-                    pool.supply.replenish()
+                for pool in (self.queries, self.pages, self.models):
+                    await pool.supply.refresh()
 
 
 def context_of(request: HTTPConnection) -> Context:

@@ -22,7 +22,7 @@ if sys.platform == "win32":
 else:
     # Forking a process that has done the imports replaces a worker several times sooner than starting Python does.
     _CONTEXT = multiprocessing.get_context("forkserver")
-    _CONTEXT.set_forkserver_preload(["sequela.server.worker"])
+    _CONTEXT.set_forkserver_preload(["__main__", "sequela.server.worker", "sequela.server.answers"])
 
 # Starting and joining block, and multiprocessing's records of its children are not safe among threads.
 _PARENT = ThreadPoolExecutor(1, "sequela-workers")
@@ -146,10 +146,16 @@ class Supply:
         self.replenish()
         await asyncio.gather(*self._starting)
 
-    def trim(self, keep: int) -> None:
-        """Ends the idle workers that were used least, down to that many."""
-        while len(self._idle) > keep:
-            self.discard(self._idle.pop(0))
+    async def refresh(self) -> None:
+        """Takes the idle workers to the newest version, one at a time."""
+        for idle in self._idle[::-1]:
+            if idle.alive and idle in self._idle:
+                self._idle.remove(idle)
+                idle.send(worker.frame((worker.get_ready, (self._prepare,), {})))
+                await idle.finished()
+                if idle.alive:
+                    idle.take_answer()
+                self.give_back(idle)
 
     async def close(self) -> None:
         self._spare = 0

@@ -1,5 +1,6 @@
 """How a server is set up."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -33,7 +34,18 @@ class Settings:
             if not 0 < getattr(self, name) < 2**31:
                 raise ServeError(f"{name.replace('_', '-')} cannot be {getattr(self, name)}; give a number above 0")
         if self.public_url is not None:
-            web_address(self.public_url, "https://example.org/news/")
+            _web_address(self.public_url, "https://example.org/news/")
+        for origin in self.allow_origins:
+            if origin != "*" and _web_address(origin, "https://example.org").path.strip("/"):
+                raise ServeError(f"a browser cannot tell {origin} from the rest of its site; give {origin_of(origin)}")
+        for name in self.allow_hosts:
+            if not re.fullmatch(r"[\w.-]+", name, re.ASCII):
+                raise ServeError(f"{name!r} is not a host's name; write it like news.example.org, with no port")
+
+    @cached_property
+    def origins(self) -> tuple[str, ...]:
+        """Those that are allowed, as browsers write them."""
+        return tuple(origin if origin == "*" else origin_of(origin) for origin in self.allow_origins)
 
     @cached_property
     def root(self) -> str:
@@ -41,10 +53,15 @@ class Settings:
         return urlsplit(self.public_url or "").path.rstrip("/")
 
 
-def web_address(written: str, example: str) -> SplitResult:
+def origin_of(address: str) -> str:
+    parts = urlsplit(address.lower())
+    return f"{parts.scheme}://{parts.netloc.removesuffix(':443' if parts.scheme == 'https' else ':80')}"
+
+
+def _web_address(written: str, example: str) -> SplitResult:
     try:
         parts = urlsplit(written)
-        plain = not (parts.query or parts.fragment or parts.username or set(written) & set(' <>"{}|\\^`'))
+        plain = not (parts.username or re.search(r'[\s?#<>"{}|\\^`]', written))
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and plain and written.isascii():
             return parts
     except ValueError:

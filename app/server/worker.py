@@ -16,6 +16,7 @@ from sequela.ontology.errors import SequelaError
 from sequela.server.errors import Refusal
 from sequela.server.settings import MEGABYTE, Settings
 from sequela.server.view import View, publication
+from sequela.workers import ONE_THREAD
 
 LENGTH = struct.Struct("!Q")
 Prepare = Callable[[View], object]
@@ -37,14 +38,16 @@ def work(connection: socket.socket, settings: Settings, prepare: Prepare | None)
     _confine(settings)
     views = _Views(settings)
     with suppress(Exception):  # the first call meets the same error, and has someone to tell
-        view = views.newest()
-        if prepare:
-            prepare(view)
-        del view
+        get_ready(views.newest(), prepare)
     with suppress(ConnectionError), connection, connection.makefile("rb") as calls:
         connection.sendall(frame(None))
         while header := calls.read(LENGTH.size):
             connection.sendall(_answer(calls.read(LENGTH.unpack(header)[0]), views))
+
+
+def get_ready(view: View, prepare: Prepare | None) -> None:
+    if prepare:
+        prepare(view)
 
 
 class _Views:
@@ -76,6 +79,7 @@ def _answer(call: bytes, views: _Views) -> bytes:
 
 def _confine(settings: Settings) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the server's to handle
+    os.environ.update(ONE_THREAD)
     threading.Thread(target=_end_with_server, daemon=True).start()
     if sys.platform == "linux":
         import resource
