@@ -17,7 +17,7 @@ from sequela.graph.remembering.ranking import Category
 from sequela.graph.remembering.records import Notice
 from sequela.graph.remembering.result import Remembering
 from sequela.graph.remembering.scores import RememberError, Settings
-from sequela.graph.remembering.triggers import lazy_encoder
+from sequela.graph.remembering.triggers import Meanings
 from sequela.queries.lookup import did_you_mean
 from sequela.queries.remembering.incidents import Archive
 from sequela.remembering_events import Selection
@@ -48,7 +48,7 @@ class Study:
         self, selection: Selection, sources: Sources, settings: Settings, tell: Callable[[str], object]
     ) -> None:
         self._selection, self._sources, self._settings, self._tell = selection, sources, settings, tell
-        self._encode, self._scores = lazy_encoder(), True
+        self._meanings, self._scores = Meanings(), True
 
     def run(self, event: str | None, onset: int | None, top: int | None) -> Remembering:
         """With a `top` of 0 the events are only listed."""
@@ -90,7 +90,7 @@ class Study:
                 days if new else {at: day for at, day in prompt.items() if archive.is_news(str(listed[at].incident))}
             )
             attention = Mentioned(references, span)
-            categories.append(Category(name, listed, onsets, attention, self._settings, self._encode, references))
+            categories.append(Category(name, listed, onsets, attention, self._settings, self._meanings, references))
         return new, members, categories
 
     def _by_views(self, event: str | None, onset: int | None) -> tuple[Happening | None, Members, list[Category]]:
@@ -210,7 +210,7 @@ class Study:
             self._selection.note("events that can only be past ones, since the views do not cover their days", outside)
             onsets = {at: day for at, day in onsets.items() if first <= day <= last}
         days = [edge for day in onsets.values() for edge in self._settings.span(day)] or [first]
-        return Category(name, viewed, onsets, Viewed(series, min(days), max(days)), self._settings, self._encode)
+        return Category(name, viewed, onsets, Viewed(series, min(days), max(days)), self._settings, self._meanings)
 
 
 def _day(event: Happening) -> int | None:

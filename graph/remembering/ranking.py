@@ -14,7 +14,7 @@ from sequela.graph.remembering.attention import Mentioned, Numbers, Reference, V
 from sequela.graph.remembering.correlation import Pool, ranks
 from sequela.graph.remembering.records import Correlation, Curve, Memory
 from sequela.graph.remembering.scores import Flaw, Floats, Scores, Settings
-from sequela.graph.remembering.triggers import NEARNESS, Encode, Triggers
+from sequela.graph.remembering.triggers import NEARNESS, Meanings, Triggers
 
 _FLAWS = {
     Flaw.FLAT: "past events with a flat series, which scores 0",
@@ -35,13 +35,13 @@ class Category:
         onsets: Mapping[int, int],
         attention: Viewed | Mentioned,
         settings: Settings,
-        encode: Encode,
+        meanings: Meanings,
         references: Sequence[Sequence[Reference]] | None = None,
     ) -> None:
         """`onsets` has the day of each new event, by its position."""
         self.name, self.events, self.onsets = name, events, onsets
         self._attention, self._settings, self._references = attention, settings, references
-        self._triggers = Triggers(events, settings.half_life, encode)
+        self._triggers = Triggers(events, settings.half_life, meanings)
         # With views, an event that may be earlier is so if it had attention before the window, as every candidate must.
         # In an archive, "the April earthquake" may be the new one itself.
         edge, undated = (1, np.inf) if references is not None else (0, -np.inf)
@@ -49,7 +49,7 @@ class Category:
         self.scored: dict[int, tuple[Numbers, Scores]] = {}
         """For each new event, its candidates and their scores, best first."""
         self.left_out: dict[str, set[int]] = defaultdict(set)
-        if references is None and 2 * len(onsets) > len(events):
+        if references is None and onsets:
             self._triggers.prepare()
         for event, onset in onsets.items():
             self._score(event, onset)

@@ -1,8 +1,9 @@
 """What may make one event bring back another: nearness in time, place and meaning, and the past event's impact."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,9 @@ from sequela.graph.remembering.attention import Numbers
 from sequela.graph.remembering.scores import Floats
 from sequela.ontology.world import gazetteer
 
+if TYPE_CHECKING:
+    from sequela.extractors.meaning import Encoder
+
 NEIGHBOURS = 1.5
 PLACE_SCALE = {4: "city", 3: "state", 2: "country", NEIGHBOURS: "neighbour", 1: "continent", 0: "apart"}
 NEARNESS = ("years_apart", "time_decay", "place", "kilometres", "similarity")
@@ -22,37 +26,41 @@ _LEVELS = {"city": 4, "region": 3, "district": 3, "country": 2, "continent": 1}
 _YEAR = 365.2425
 _EARTH_KILOMETRES = 6371
 
-Encode = Callable[[Sequence[str]], NDArray[np.float32]]
-
 
 def surroundings(event: Happening) -> set[str]:
     """Its places and all that they lie in."""
     return {iri for place in event.places for iri in (place, *holders(place))}
 
 
-def lazy_encoder() -> Encode:
+class Meanings:
     """Loads the model at the first use, and encodes no text twice."""
-    known: dict[str, NDArray[np.float32]] = {}
 
-    @cache
-    def model() -> Encode:
+    def __init__(self) -> None:
+        self._known: dict[str, NDArray[np.float32]] = {}
+
+    def learn(self, texts: Iterable[str]) -> None:
+        """Many at once, which is twice as quick."""
+        if new := [text for text in texts if text not in self._known]:
+            self._known.update(zip(new, self._encoder.encode(new), strict=True))
+
+    def of(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """A vector depends a little on those encoded with it, so new ones go singly, whatever is asked with them."""
+        for text in set(texts).difference(self._known):
+            self.learn([text])
+        return np.array([self._known[text] for text in texts])
+
+    @cached_property
+    def _encoder(self) -> "Encoder":
         from sequela.extractors.meaning import Encoder  # slow to import
 
-        return Encoder().encode
-
-    def encode(texts: Sequence[str]) -> NDArray[np.float32]:
-        if new := [text for text in texts if text not in known]:
-            known.update(zip(new, model()(new), strict=True))
-        return np.array([known[text] for text in texts])
-
-    return encode
+        return Encoder()
 
 
 class Triggers:
     """Of one category's events, by their positions. NaN is what is not known, and goes no further than the arrays."""
 
-    def __init__(self, events: Sequence[Happening], half_life: float, encode: Encode) -> None:
-        self._events, self._half_life, self._encode = events, half_life, encode
+    def __init__(self, events: Sequence[Happening], half_life: float, meanings: Meanings) -> None:
+        self._events, self._half_life, self._meanings = events, half_life, meanings
         self._days = np.array([np.mean(day_span(event.date)) if event.date else np.nan for event in events])
         self._points = np.radians([_point(event) for event in events])
         measures = dict.fromkeys(name for event in events for name in event.impact)
@@ -65,12 +73,12 @@ class Triggers:
         self._unrelated = np.array([0 if any(map(_level, surroundings(event))) else np.nan for event in events])
 
     def prepare(self) -> None:
-        """Encodes every event at once, which is twice as quick when most will be needed."""
-        self._encode([event.text or event.name for event in self._events])
+        """For when most of the events will be compared."""
+        self._meanings.learn(event.text or event.name for event in self._events)
 
     def of(self, event: int, onset: int, past: Numbers) -> dict[str, Floats]:
         years = (onset - self._days[past]) / _YEAR
-        vectors = self._encode([self._events[at].text or self._events[at].name for at in (event, *past)])
+        vectors = self._meanings.of([self._events[at].text or self._events[at].name for at in (event, *past)])
         nearness = (
             years,
             0.5 ** (years / self._half_life),

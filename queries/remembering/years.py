@@ -48,7 +48,10 @@ def recalled_years(archive: Archive, kind: str | None, place: str | None) -> lis
                     types[year][TYPE.local_name(iri)].setdefault(document, report)
     counts, found = Counter({year: len(its) for year, its in reports.items()}), []
     for year, count in sorted(counts.items(), key=lambda pair: (-pair[1], -pair[0])):
-        usual = median(counts[year + step] for step in range(-_NEIGHBOURS, _NEIGHBOURS + 1) if step)
+        around = range(
+            year - _NEIGHBOURS, min(year + _NEIGHBOURS, max(counts)) + 1
+        )  # later years are yet to be recalled
+        usual = median(counts[other] for other in around if other != year)
         commonest = max(sorted(types[year]), key=lambda name: len(types[year][name]), default=None)
         document, report = next(iter((types[year][commonest] if commonest else reports[year]).items()))
         prominence = round(count / max(usual, 1), 2)
