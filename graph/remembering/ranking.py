@@ -49,7 +49,7 @@ class Category:
         self.scored: dict[int, tuple[Numbers, Scores]] = {}
         """For each new event, its candidates and their scores, best first."""
         self.left_out: dict[str, set[int]] = defaultdict(set)
-        if references is None and onsets:
+        if references is None and len(onsets) > 1:
             self._triggers.prepare()
         for event, onset in onsets.items():
             self._score(event, onset)
