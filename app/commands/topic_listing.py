@@ -63,9 +63,8 @@ def _summarise(found: Topics) -> None:
     new = used.get("new_documents", found.documents)
     documents = counted(found.documents, "document") + (f" ({new:,} new)" if new != found.documents else "")
     results = f"{counted(len(found.topics), 'topic')} and {counted(len(found.bursts), 'burst')}"
-    tell(
-        f"{results} in {documents}, {start} to {end} ({how}).{f' Stored as {found.saved_as}.' if found.saved_as else ''}"
-    )
+    kept = f" Stored as {found.saved_as}." if found.saved_as else ""
+    tell(f"{results} in {documents}, {start} to {end} ({how}).{kept}")
     for notice in found.notices:
         tell(notice)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sequela.graph.intensity.clock import Clock
 from sequela.graph.intensity.model import Floats, Integers
 
 RATIO = 2.0
@@ -47,9 +48,9 @@ class Stretch(NamedTuple):
 
 
 def find_bursts(
-    timeline: Timeline, usual: Floats, topics: int, ratio: float = RATIO, caution: float = 1
+    timeline: Timeline, clock: Clock, usual: Floats, topics: int, ratio: float = RATIO, caution: float = 1
 ) -> list[Stretch]:
-    """Of the first so many topics, strongest first. A topic must rise both above its usual rate and above the stream."""
+    """Of the first so many topics, strongest first. A topic must rise above its usual rate and above the stream."""
     exposures, found = timeline.exposures, []
     # Bursts are always under way somewhere, so the stream usually has more than the sum of its topics' usual rates.
     everyday = usual * max(1, _median(timeline.rates.sum(axis=1), exposures) / usual.sum())
@@ -59,20 +60,27 @@ def find_bursts(
         expected = np.full(len(rates), usual[topic])
         raised = rates >= 0.99 * ratio * expected
         expected[raised] *= _volume(timeline.rates[raised], everyday, topic)
-        gains = counts * np.log(ratio) - (ratio - 1) * expected * exposures
-        runs = _joined(_runs(rates >= 0.99 * ratio * expected), gains, exposures)
-        for run in (part for run in runs for part in _flare_ups(run, rates)):
-            steps = _trimmed(run, counts, expected * exposures)
+        raised, expected = rates >= 0.99 * ratio * expected, expected * exposures
+        runs = _joined(_runs(raised), counts * np.log(ratio) - (ratio - 1) * expected, exposures)
+        for run in (part for whole in runs for part in _flare_ups(whole, rates)):
+            steps = _trimmed(run, counts, expected)
+            if clock.doubts_batches and 2 * counts[steps].max() > counts[steps].sum():
+                continue
             seen, time = timeline.counts[steps].sum(axis=0, dtype=np.float64), max(exposures[steps].sum(), 1e-9)
-            volume = _volume(seen[None], everyday * time, topic, margin=1)[0]
-            burst = Stretch(topic, steps, float(seen[topic]), float(usual[topic] * time * volume))
-            if burst.documents >= max(_LEAST_DOCUMENTS, 0.9 * ratio * burst.expected) and burst.strength >= least:
+            burst, doubted = (
+                Stretch(topic, steps, float(seen[topic]), float(usual[topic] * time * volume[0]))
+                for volume in (_volume(seen[None], everyday * time, topic, margin) for margin in (0, 1))
+            )
+            if burst.documents >= max(_LEAST_DOCUMENTS, 0.9 * ratio * doubted.expected) and doubted.strength >= least:
                 found.append(burst)
     return sorted(found, key=lambda burst: -burst.strength)
 
 
 def _volume(seen: Floats, expected: Floats, topic: int, margin: float = 0) -> Floats:
-    """For each row, how much busier than usual the other topics are, if at all. One in its own burst is left out."""
+    """For each row, how much busier than usual the other topics are, if at all. One in its own burst is left out.
+
+    Their count is first raised by `margin` standard deviations.
+    """
     seen, expected = np.delete(seen, topic, axis=1), np.delete(expected, topic)
     if not len(expected):
         return np.ones(len(seen))
@@ -118,14 +126,11 @@ def _flare_ups(run: slice, rates: Floats) -> Iterator[slice]:
 
 
 def _trimmed(run: slice, counts: Floats, expected: Floats) -> slice:
-    """From where its own rate begins to fit better than the usual one. The end is left longer, since news fades."""
-    counts, expected = counts[run].astype(np.float64), expected[run]
-    ratio = max(1.1, counts.sum() / max(expected.sum(), 1e-12))
-    rising, fading = (np.cumsum(counts * np.log(each) - (each - 1) * expected) for each in (ratio, ratio**0.75))
-    before = np.append(0, rising[:-1])
-    top = int((rising - np.minimum.accumulate(before)).argmax())
-    first = top - int(before[top::-1].argmin())
-    return slice(run.start + first, run.start + first + int(fading[first:].argmax()) + 1)
+    """The part that the run's own rate fits best beside the expected one: without a faint lead-in or a long tail."""
+    ratio = max(1.1, float(counts[run].sum() / max(expected[run].sum(), 1e-12)))
+    gained = np.append(0, np.cumsum(counts[run] * np.log(ratio) - (ratio - 1) * expected[run]))
+    last = int((gained[1:] - np.minimum.accumulate(gained[:-1])).argmax())
+    return slice(run.start + last - int(gained[last::-1].argmin()), run.start + last + 1)
 
 
 def spells(timeline: Timeline, topic: int) -> Iterator[slice]:

@@ -64,6 +64,11 @@ class Clock(NamedTuple):
     """Documents usually come several at a time, so a batch is no accident."""
     takes_vague: bool
 
+    @property
+    def doubts_batches(self) -> bool:
+        """Many documents in one step were loaded together, rather than written together."""
+        return bool(self.typical) and not self.is_batched and self.tick < HOUR
+
     def place(self, times: Integers, kinds: Integers) -> Integers:
         """The times as this clock takes them. A lone day among clock times stands for its noon."""
         return times // DAY * DAY if self.tick == DAY else times + (kinds <= DATED) * (DAY // 2)

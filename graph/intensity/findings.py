@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import brentq
 
-from sequela.graph.intensity.bursts import Stretch, Timeline, find_bursts, spells
+from sequela.graph.intensity.bursts import RATIO, Stretch, Timeline, find_bursts, spells
 from sequela.graph.intensity.clock import DAY, written
+from sequela.graph.intensity.describing import Describer, beginning
 from sequela.graph.intensity.following import Followed
 from sequela.graph.intensity.model import Floats, Integers
 from sequela.graph.intensity.questions import worth_labelling
-from sequela.graph.intensity.records import Assignment, Burst, Interval, Question, Topic
+from sequela.graph.intensity.records import Assignment, Burst, Interval, Question, Topic, TopicState
 from sequela.graph.intensity.stream import Stream
-from sequela.graph.intensity.vocabulary import Describer, fit_vocabulary
 from sequela.graph.words import TermMatrix
 
 REST = "(other)"
@@ -22,6 +22,7 @@ REST = "(other)"
 _TOPIC_WORDS, _BURST_WORDS, _NAME_WORDS = 8, 5, 3
 _RECENT_DOCUMENTS = 30
 _HEADLINE = 120
+_MISSED = 4
 
 
 class Strand(NamedTuple):
@@ -62,9 +63,7 @@ class Findings:
         self.documents = len(iris)
         self._strands, self._iris, self._times, self._texts, self._told = strands, iris, times, at_hand.texts, told
         self._gone = len(iris) - len(at_hand.texts)
-        vocabulary = fit_vocabulary(matrix)
-        self._words = vocabulary.read(matrix)
-        self._describer = Describer(vocabulary, self._words)
+        self._describer = Describer(at_hand.texts, matrix)
         self.topics: list[Topic] = []
         """In the order of the timeline's columns."""
         for number, strand in enumerate(strands):
@@ -104,9 +103,9 @@ class Findings:
                 self.written(self._times[self._gone + at]),
                 self.topics[topics[order[at]]].name,
                 round(float(probabilities[order[at]]), 3),
-                _beginning(self._texts[at].text, 3 * _HEADLINE),
+                beginning(self._texts[at].text, 3 * _HEADLINE),
             )
-            for at in worth_labelling(self._words, doubt, labelled, count)
+            for at in worth_labelling(self._describer.counts, doubt, labelled, count)
         ]
 
     def _memberships(self) -> tuple[Integers, Integers, Floats]:
@@ -131,32 +130,33 @@ class Findings:
         end, rate = int(self.timeline.ends[-1]), float(strand.latest @ strand.levels)
         last = int(self._times[strand.members[-1]]) if len(strand.members) else None
         wait = brentq(lambda wait: strand.latest @ np.exp(-strand.levels * wait) - 0.5, 0, 1 / strand.levels[0])
-        is_bursting = any(
-            # The last step may be a day that has only begun, or a document of another topic.
-            each.topic == number
-            and self.timeline.exposures[each.steps.stop : -1].sum() * rate < 3
-            and rate > 2 * strand.usual
-            for each in self.stretches
-        )
-        is_live = last is not None and 3 * rate >= min(
-            strand.usual, len(strand.members) / self.timeline.exposures.sum()
-        )
+        state = self._state(number, strand, rate, last)
         return Topic(
             name,
             words,
             recent,
             len(strand.members),
-            "bursting" if is_bursting else "live" if is_live and self._is_due(strand, last, end) else "quiet",
+            state,
             _rounded(rate),
             _rounded(strand.usual),
             None if last is None else self.written(last),
             written(self.clock.after(end, wait), DAY if wait > 3 and self.clock.tick == DAY else 1),
         )
 
-    def _is_due(self, strand: Strand, last: int | None, end: int) -> bool:
-        """It has been silent for no longer than its mean rate allows, so a story that is over is not live."""
-        silence = self.timeline.exposures[self.timeline.ends > (last or end) + self.clock.tick].sum()
-        return bool(silence * len(strand.members) <= 4 * self.timeline.exposures.sum())
+    def _state(self, number: int, strand: Strand, rate: float, last: int | None) -> TopicState:
+        """A burst or a topic goes on until it has been silent for longer than its rate allows."""
+        exposures, ends = self.timeline.exposures, self.timeline.ends
+        for stretch in self.stretches:
+            if stretch.topic == number and rate >= RATIO * strand.usual:
+                # The last step is left out, since it may be a day that has only begun.
+                missed = exposures[stretch.steps.stop : -1].sum() * stretch.documents / exposures[stretch.steps].sum()
+                if missed < _MISSED:
+                    return "bursting"
+        if last is None:
+            return "quiet"
+        mean = len(strand.members) / exposures.sum()
+        missed = exposures[np.searchsorted(ends, last, "right") + 1 :].sum() * mean
+        return "live" if missed < _MISSED and 3 * rate >= min(strand.usual, mean) else "quiet"
 
     def _burst(self, stretch: Stretch) -> Burst:
         topic, members = self.topics[stretch.topic], self._strands[stretch.topic].members
@@ -168,7 +168,7 @@ class Findings:
             words, headline = old.words, old.headline
         elif len(own):
             words = self._describer.words(own, _BURST_WORDS) or words
-            headline = _beginning(self._texts[self._describer.typical(own)].text.partition("\n\n")[0], _HEADLINE)
+            headline = self._describer.headline(own, _HEADLINE)
         counts, rates = (part[stretch.steps, stretch.topic] for part in (self.timeline.counts, self.timeline.rates))
         peak = stretch.steps.start + int((counts if self.clock.tick == DAY else rates).argmax())
         return Burst(
@@ -194,14 +194,9 @@ def findings_of(followed: Followed, told: Told) -> Findings:
     for topic, latest in enumerate(followed.latest):
         members = np.flatnonzero(filed.topics == topic)
         strands.append(Strand(names[topic], members, 1 - filed.doubts[members], float(usual[topic]), levels, latest))
-    stretches = find_bursts(timeline, usual, true_topics)
+    stretches = find_bursts(timeline, followed.stream.clock, usual, true_topics)
     return Findings(timeline, strands, stretches, filed.iris, filed.times, followed.stream, followed.matrix, told)
 
 
 def _rounded(rate: float) -> float:
     return float(f"{rate:.3g}")
-
-
-def _beginning(text: str, length: int) -> str:
-    text = " ".join(text[: 4 * length].split())
-    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + "…"

@@ -89,7 +89,7 @@ def follow(
     inferred = tracker.engine.infer(
         arrivals, likelihoods, smooth=hindsight, belief=start.levels, turns_before=start.turns
     )
-    rates, shares = inferred.smoothed or inferred.filtered
+    rates, shares = inferred.best
     timeline = Timeline(steps.begins[settled:], steps.ends[settled:], arrivals.exposures, arrivals.total(shares), rates)
     filed = Filed([text.iri for text in stream.texts], stream.times, stream.keys, shares.argmax(axis=1), doubts(shares))
     if earlier:

@@ -95,7 +95,7 @@ def fit_engine(
 
 
 def choose_levels(arrivals: Arrivals, likelihoods: Floats, most: int) -> Floats:
-    """Evenly spaced on a log scale and at least √2 apart, from well below a small topic to the stream at its busiest."""
+    """Evenly spaced on a log scale and at least √2 apart, from far below a small topic to the busiest stream."""
     turns = arrivals.one_by_one()
     elapsed = np.append(0, np.cumsum(turns.waits)[turns.documents >= 0])
     window = min(_PEAK_DOCUMENTS, len(likelihoods))

@@ -69,7 +69,8 @@ def classify_first(arrivals: Arrivals, likelihoods: Floats, levels: Floats, shar
     rates = np.empty((len(arrivals.exposures), shares.shape[1]), likelihoods.dtype)
     for topic in range(shares.shape[1]):
         counts = np.bincount(steps[chosen == topic], minlength=len(rates))
-        gaps = np.cumsum(counts > 0) - (counts > 0)  # the gap that each step is part of
+        # The gap that each step is part of. The silence at the end is too short for a gap, and joins the last one.
+        gaps = np.minimum(np.cumsum(counts > 0) - (counts > 0), max(np.count_nonzero(counts) - 1, 0))
         path = best_levels(np.bincount(gaps, counts), np.bincount(gaps, arrivals.exposures), levels, first=-1)
         rates[:, topic] = levels[path][gaps]
     return Estimate(rates, shares)

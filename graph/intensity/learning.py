@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from sequela.graph.intensity.inference import fit_engine
 from sequela.graph.intensity.model import Arrivals, Floats, Integers
 from sequela.graph.intensity.seeding import first_count, merged, periods_of, seed_clusters
-from sequela.graph.intensity.word_model import WordModel, as_likelihoods, calibrated, fit_words, one_hot
+from sequela.graph.intensity.word_model import WordModel, as_likelihoods, calibrated, centred, fit_words, one_hot
 
 _DISCOUNT = 0.75
 _ROUNDS = 2
@@ -26,7 +26,7 @@ def learn_supervised(words: csr_array, labels: Integers) -> Learned:
     """`labels` has a topic for each document, or -1."""
     known = np.flatnonzero(labels >= 0)
     model = fit_words(words[known], one_hot(labels[known], labels.max() + 1))
-    return Learned(calibrated(model, words, labels), False)
+    return Learned(centred(calibrated(model, words, labels), words, labels), False)
 
 
 def learn_semi_supervised(
@@ -93,9 +93,7 @@ def _refined(
 
 
 def _assigned(arrivals: Arrivals, likelihoods: Floats) -> Floats:
-    smoothed = fit_engine(arrivals, likelihoods, "mean-field").infer(arrivals, likelihoods).smoothed
-    assert smoothed
-    return smoothed.shares
+    return fit_engine(arrivals, likelihoods, "mean-field").infer(arrivals, likelihoods).best.shares
 
 
 def _thinned(arrivals: Arrivals, words: csr_array, labels: Integers) -> tuple[Arrivals, csr_array, Integers]:

@@ -107,6 +107,10 @@ class Inferred(NamedTuple):
     """All that the filter needs in order to go on."""
     log_likelihood: float
 
+    @property
+    def best(self) -> Estimate:
+        return self.smoothed or self.filtered
+
 
 def normalised(values: Floats) -> Floats:
     """Scales each row, in place, to sum to 1."""

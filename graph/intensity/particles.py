@@ -16,6 +16,8 @@ PARTICLES = 24
 _LAG = 64
 """Hindsight settles a document's topic between one and two times this many turns later, before the lines all merge."""
 _PARTICLES_A_PATH = 6
+_MULTIPLIER, _MODULUS = 48_271, 2**31 - 1
+"""Lehmer's generator, which makes a draw for each particle out of one for the turn."""
 
 
 @compiled
@@ -82,16 +84,15 @@ def _filter(
             total += weights[particle]
         log_likelihood += most + np.log(total / particles) - topics * levels[0] * waits[turn]
 
-        parent, reached = 0, weights[0]
+        parent, reached, draw = 0, weights[0], 1 + int(draws[turn, 1] * (_MODULUS - 1))
         for topic in range(topics):
             rates[step, topic] = 0.0
         for particle in range(particles):
             while reached < (particle + draws[turn, 0]) * total / particles and parent < particles - 1:
                 parent += 1
                 reached += weights[parent]
-            # Three draws serve all the particles, and leave any two of them independent.
-            draw = draws[turn, 1] + particle * draws[turn, 2]
-            left, choice = (draw - np.floor(draw)) * densities[parent], -1
+            draw = draw * _MULTIPLIER % _MODULUS
+            left, choice = draw / _MODULUS * densities[parent], -1
             for topic in range(topics if document >= 0 else 0):
                 pull = means[parent, topic] * shares[document, topic]
                 pulls[topic] += pull / densities[parent]
@@ -137,7 +138,7 @@ def infer_by_particles(
     turns, topics, count = arrivals.one_by_one(), likelihoods.shape[1], len(dynamics.levels)
     if belief is None:
         belief = np.tile([*[1 / count] * count, 0, 1], (particles, topics, 1))
-    draws = np.random.Generator(np.random.PCG64(seed).advance(3 * turns_before)).random((len(turns.waits), 3))
+    draws = np.random.Generator(np.random.PCG64(seed).advance(2 * turns_before)).random((len(turns.waits), 2))
     parents, choices = np.empty((2, len(turns.waits), len(belief)), dtype=np.int16)
     filtered = Estimate(np.empty((len(arrivals.exposures), topics), likelihoods.dtype), likelihoods.copy())
     now = np.empty((len(belief), topics, count))

@@ -42,7 +42,8 @@ def plot_timeline(findings: Findings, topics: Sequence[int], path: str | os.Path
             for stretch, burst in zip(findings.stretches, findings.bursts, strict=True):
                 if stretch.topic == topic:
                     begin, stop = timeline.begins[stretch.steps.start], timeline.ends[stretch.steps.stop - 1]
-                    row.axvspan(begin / DAY, stop / DAY, color=_BURST, alpha=0.35, linewidth=0)
+                    row.axvspan(begin / DAY, stop / DAY, color=_BURST, alpha=0.3, linewidth=0)
+                    row.axvline(begin / DAY, color=_BURST, linewidth=0.8, zorder=1)
                     label = " ".join(burst.words[:3])[:40]
                     room = (len(label) + 2) / _LETTERS_ACROSS
                     left = float(np.clip((begin - first) / (end - first), 0, 1 - room))

@@ -1,6 +1,8 @@
-"""What a run finds. Rates are in documents a day. Times are ISO 8601 in UTC, or days if the stream is counted in days."""
+"""What a run finds. Rates are in documents a day. Times are in UTC, or days if the stream is counted in days."""
 
 from typing import Literal, NamedTuple
+
+TopicState = Literal["bursting", "live", "quiet"]
 
 
 class Topic(NamedTuple):
@@ -10,7 +12,7 @@ class Topic(NamedTuple):
     recent_words: tuple[str, ...]
     """Those of its latest documents."""
     documents: int
-    state: Literal["bursting", "live", "quiet"]
+    state: TopicState
     """At the end of the stream."""
     rate: float
     usual_rate: float

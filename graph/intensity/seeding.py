@@ -50,7 +50,7 @@ def seed_clusters(words: csr_array, periods: Integers, topics: int, seed: int) -
 
 
 def _stories(words: csr_array, timely: Floats, most: int) -> Integers:
-    """The timeliest words take their documents in turn. One whose documents are mostly taken has no story of its own."""
+    """The timeliest words take their documents in turn. One whose documents are largely taken has no story."""
     by_term, clusters, found = words.tocsc(), np.full(words.shape[0], -1), 0
     surprise = timely * np.diff(by_term.indptr) * (timely >= _TIMELY)
     for term in np.argsort(-surprise * np.sqrt(timely), kind="stable").tolist():
@@ -81,7 +81,7 @@ def _subjects(words: csr_array, timely: Floats, topics: int, seed: int) -> Integ
 def merged(words: csr_array, periods: Integers, shares: Floats, most: int | None = None) -> Floats:
     """Joins topics that are alike or, with `most`, the most alike until so many are left.
 
-    Likeness is the cosine of their words. It counts for more if they rise and fall together, as "Libya" and "Libyan" do.
+    Likeness is the cosine of their words. It counts for more if they rise and fall together, as parts of a story do.
     Groups are compared by the mean likeness of their members, or a big one would come to resemble everything.
     """
     if shares.shape[1] < 2:

@@ -108,6 +108,7 @@ def _check(closed: Closed, told: Told) -> None:
     if (
         (belief is not None and belief.shape != shapes.get(engine.method, (engine.particles, topics, levels + 2)))
         or (closed.position.means is not None and len(closed.position.means) != topics)
+        or closed.tracker.words.offsets.shape != (topics,)
         or terms != len(closed.tracker.vocabulary.words)
         or not closed.timeline.rates.shape[1] == len(told.topics) == topics
         or len(set(map(len, closed.filed))) != 1

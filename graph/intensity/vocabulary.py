@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from sequela.graph.intensity.model import Floats, Integers
+from sequela.graph.intensity.model import Integers
 from sequela.graph.words import TermMatrix, count_matrix
 
 _ENDINGS = ("s", "es", "n", "ns", "ian", "ians", "ese", "i", "is")
@@ -59,28 +59,3 @@ def _base(term: str, seen: dict[str, int]) -> str:
             if base != term and len(base) > (2 if ending == "s" else 3) and 10 * seen.get(base, 0) >= seen[term]:
                 return _base(base, seen)
     return term
-
-
-class Describer:
-    """Says what some of the documents are about."""
-
-    def __init__(self, vocabulary: Vocabulary, words: csr_array) -> None:
-        self._names, self._words = vocabulary.words, words
-        self._everywhere = (words.sum(axis=0) + 0.5) / max(words.sum(), 1)
-
-    def words(self, documents: Integers, count: int) -> tuple[str, ...]:
-        """Those that do most to tell them from the whole stream."""
-        gains = self._gains(documents)
-        best = np.argsort(-gains, kind="stable")[:count]
-        return tuple(self._names[at] for at in best.tolist() if gains[at] > 0)
-
-    def typical(self, documents: Integers) -> int:
-        """The one that has most of those words for its length."""
-        own = self._words[documents]
-        return int(documents[(own @ np.sqrt(self._gains(documents)) / np.sqrt(own.sum(axis=1) + 3)).argmax()])
-
-    def _gains(self, documents: Integers) -> Floats:
-        shares = self._words[documents].sum(axis=0) + 1e-9
-        shares /= shares.sum()
-        # The small term ranks by frequency when the documents are the whole stream.
-        return np.asarray(np.maximum(shares * (np.log(shares / self._everywhere) + 0.1), 0) * (shares > 1e-7))

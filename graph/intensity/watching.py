@@ -10,7 +10,7 @@ from sequela.graph.intensity.bursts import Stretch, Timeline, find_bursts
 from sequela.graph.intensity.findings import Findings, Strand, Told
 from sequela.graph.intensity.inference import fit_engine
 from sequela.graph.intensity.kleinberg import best_levels, burst_levels
-from sequela.graph.intensity.model import Arrivals, TopicError
+from sequela.graph.intensity.model import Arrivals, Floats, TopicError
 from sequela.graph.intensity.stream import Stream
 from sequela.graph.words import term_matrix
 
@@ -38,26 +38,29 @@ def watch(stream: Stream, pickers: Mapping[str, Picker], scale: float, gamma: fl
         if not len(members):
             raise TopicError(f"no dated document has {name!r}; check the spelling, or leave it out")
         own = Arrivals(exposures, np.searchsorted(members, arrivals.starts))
-        counts, others = own.sizes.astype(np.float64), arrivals.sizes - own.sizes
+        counts, others = own.sizes.astype(np.float64), (arrivals.sizes - own.sizes).astype(np.float64)
         levels = burst_levels(counts, exposures, scale)
-        rates = levels[best_levels(counts, exposures, levels, gamma)]
-        # The others are followed too, so that a rise of the whole stream is seen for what it is.
-        their_rates = np.full(len(others), 1e-9)
-        if others.any():
-            their_levels = burst_levels(others.astype(np.float64), exposures, 2**0.5)
-            their_rates = their_levels[best_levels(others.astype(np.float64), exposures, their_levels)]
-        pair = Timeline(
-            begins, ends, exposures, np.column_stack([counts, others]), np.column_stack([rates, their_rates])
-        )
-        usual = np.array([levels[0], their_rates.min()])
-        stretches += (each._replace(topic=number) for each in find_bursts(pair, usual, 1, scale, gamma))
-        # The automaton has no level below the mean, so how live a topic is comes from the joint model.
+        path = best_levels(counts, exposures, levels, gamma)
+        their_rates = _others_rates(others, exposures)
+        both = np.column_stack([counts, others]), np.column_stack([levels[path], their_rates])
+        pair, usual = Timeline(begins, ends, exposures, *both), np.array([levels[0], their_rates.min()])
+        stretches += (each._replace(topic=number) for each in find_bursts(pair, stream.clock, usual, 1, scale, gamma))
+        # The automaton has no level below the mean, so the rates that are shown come from the joint model.
         certain = np.ones((len(members), 1), dtype=np.float32)
         engine = fit_engine(own, certain, "mean-field")
-        latest = engine.infer(own, certain, smooth=False).latest[0]
+        inferred = engine.infer(own, certain)
+        latest, rates = inferred.latest[0], inferred.best.rates[:, 0]
         strands.append(Strand(name, members, certain[:, 0], float(levels[0]), engine.dynamics.levels, latest))
         columns.append((counts, rates))
     timeline = Timeline(begins, ends, exposures, *map(np.column_stack, zip(*columns, strict=True)))
     stretches.sort(key=lambda each: -each.strength)
     iris, matrix = [text.iri for text in stream.texts], term_matrix(text.text for text in stream.texts)
     return Findings(timeline, strands, stretches, iris, stream.times, stream, matrix, Told())
+
+
+def _others_rates(counts: Floats, exposures: Floats) -> Floats:
+    """The rest of the stream is followed too, and more finely, so that a rise of the whole is seen for what it is."""
+    if not counts.any():
+        return np.full(len(counts), 1e-9)
+    levels = burst_levels(counts, exposures, 2**0.5)
+    return levels[best_levels(counts, exposures, levels)]

@@ -7,23 +7,27 @@ from scipy.optimize import minimize_scalar
 from scipy.sparse import csr_array
 from scipy.special import log_softmax
 
-from sequela.graph.intensity.model import Floats, Integers
+from sequela.graph.intensity.model import Floats, Integers, normalised
 
 _OWN = 0.5
 """A word comes from its topic with this probability, and otherwise from the language that all topics share."""
 _LEAST_LOG = -60.0
 _CALIBRATION_DOCUMENTS = 2000
+_FEWEST_LABELS, _ENOUGH_LABELS = 3, 30
 
 
 class WordModel(NamedTuple):
     weights: Floats
     """For each term and topic, the log of how much likelier the topic makes it."""
+    offsets: Floats
+    """For each topic, added to the score of every document."""
     sharpness: float = 1.0
-    """Words are not independent, so their sum overstates the evidence. It is multiplied by this."""
+    """Words are not independent, so their sum misstates the evidence. It is multiplied by this."""
 
     def scores(self, words: csr_array) -> Floats:
         scores = np.asarray(words @ self.weights)
         scores *= self.sharpness
+        scores += self.offsets
         return scores
 
 
@@ -52,7 +56,8 @@ def fit_words(words: csr_array, shares: Floats, discount: float = 0.0) -> WordMo
     """
     counts = np.asarray(words.T @ shares)
     totals = np.maximum(counts.sum(axis=0), 1e-6)
-    return WordModel(_lift(np.maximum(counts - discount, 0) / totals, _shared(counts, totals)[:, None]))
+    weights = _lift(np.maximum(counts - discount, 0) / totals, _shared(counts, totals)[:, None])
+    return WordModel(weights, np.zeros(len(totals), dtype=np.float32))
 
 
 def _shared(counts: Floats, totals: Floats) -> Floats:
@@ -86,3 +91,18 @@ def calibrated(model: WordModel, words: csr_array, labels: Integers) -> WordMode
         return float(log_sharpness**2 - logs[np.arange(len(sample)), labels[sample]].sum())
 
     return model._replace(sharpness=float(np.exp(minimize_scalar(loss, bounds=(-5, 2), method="bounded").x)))
+
+
+def centred(model: WordModel, words: csr_array, labels: Integers) -> WordModel:
+    """With few labels a topic, naive Bayes leans to some topics throughout, and intensities would amplify the lean.
+
+    So its posterior is divided by its own mean over the stream, after which steady rates change no decision. It is
+    also sharpened, since its mistakes repeat within a story and are not the noise that time can average out.
+    """
+    sizes = np.bincount(labels[labels >= 0])
+    if sizes.mean() >= _ENOUGH_LABELS:
+        return model
+    scarcity = min(1, (_ENOUGH_LABELS / sizes.mean() - 1) / (_ENOUGH_LABELS / _FEWEST_LABELS - 1))
+    model, priors = model._replace(sharpness=float(model.sharpness * (1 + scarcity))), sizes / sizes.sum()
+    posterior = normalised(as_likelihoods(model.scores(words), labels) * priors.astype(np.float32))
+    return model._replace(offsets=np.log(priors / posterior.mean(axis=0, dtype=np.float64)).astype(np.float32))

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from sequela.graph.intensity.model import Arrivals, Estimate
+from sequela.graph.intensity.model import Arrivals, Dynamics, Estimate
 
 
 def switching(dynamics):
@@ -57,3 +57,17 @@ def simulate(random, documents, topics, dynamics, clarity=2.0):
     readings[np.arange(documents), chosen] += clarity
     likelihoods = np.exp(clarity * (readings - readings.max(axis=1, keepdims=True)))
     return Arrivals.from_gaps(waits.min(axis=1)), likelihoods, rates, chosen
+
+
+def small_case(seed):
+    """Two topics in four steps, of which one has three documents and one has none."""
+    random = np.random.default_rng(seed)
+    arrivals = Arrivals(random.exponential(0.7, 4), np.array([0, 1, 4, 4, 6]))
+    return arrivals, random.random((6, 2), np.float32), Dynamics(np.array([0.3, 1, 4]), 0.2)
+
+
+def abbb(seed, documents):
+    """One document a day, in the order ABBB, with 30% of labels flipped: arrivals, likelihoods, true rates, levels."""
+    seen_as_b = (np.arange(documents) % 4 > 0) != (np.random.default_rng(seed).random(documents) < 0.3)
+    likelihoods = np.array([[0.7, 0.3], [0.3, 0.7]], np.float32)[seen_as_b.astype(int)]
+    return Arrivals.from_gaps(np.ones(documents)), likelihoods, np.array([0.25, 0.75]), 2 ** np.arange(-5, 2.1, 0.5)
