@@ -1,4 +1,4 @@
-"""Measures the intensity model on made-up streams: exactness, label noise, spoiled collections, drift, speed and memory.
+"""Measures topic tracking on made-up streams: exactness, label noise, spoiled collections, drift, speed and memory.
 
 Times are CPU times on one thread, after compiling. Figures are means over the seeds.
 """
@@ -81,9 +81,8 @@ def label_noise(seeds: range) -> None:
         for name, estimate in found.items():
             errors[name].append(np.abs(np.log2(estimate.rates / rates)).mean())
     show("ABBB with 30% of labels flipped, levels √2 apart: mean absolute log2 error of the rates", errors, ".3f")
-    print(
-        f"  the worst ratio of exact to Kleinberg: {max(np.divide(errors['exact'], errors['classify, then Kleinberg'])):.2f}"
-    )
+    ratios = np.divide(errors["exact"], errors["classify, then Kleinberg"])
+    print(f"  the worst ratio of exact to Kleinberg: {ratios.max():.2f}")
 
 
 def collections(seeds: range) -> None:

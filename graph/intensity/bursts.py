@@ -31,7 +31,9 @@ class Timeline(NamedTuple):
     def usual(self) -> Floats:
         """Each topic's median rate over time. One that is mostly silent gets a part of its mean."""
         means = self.counts.sum(axis=0, dtype=np.float64) / self.exposures.sum()
-        return np.maximum([_median(rates, self.exposures) for rates in self.rates.T], np.maximum(means / 4, 1e-12))
+        return np.asarray(
+            np.maximum([_median(rates, self.exposures) for rates in self.rates.T], np.maximum(means / 4, 1e-12))
+        )
 
 
 class Stretch(NamedTuple):
@@ -90,7 +92,7 @@ def _volume(seen: Floats, expected: Floats, topic: int, margin: float = 0) -> Fl
         most = seen[np.arange(len(seen)), top]
         is_apart = most * (all_expected - expected[top]) > RATIO * expected[top] * (all_seen - most)
         all_seen, all_expected = np.maximum(all_seen - is_apart * most, 0), all_expected - is_apart * expected[top]
-    return np.maximum(1, (all_seen + margin * np.sqrt(all_seen)) / np.maximum(all_expected, 1e-12))
+    return np.asarray(np.maximum(1, (all_seen + margin * np.sqrt(all_seen)) / np.maximum(all_expected, 1e-12)))
 
 
 def _runs(flags: NDArray[np.bool_]) -> list[slice]:

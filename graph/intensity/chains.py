@@ -71,4 +71,4 @@ def smooth_chain(counts: Floats, exposures: Floats, levels: Floats, redraws: Flo
     sweep(np.ones(len(levels)), emissions, redraws, len(levels), True, after)
     before *= emissions
     before *= after
-    return normalised(before)
+    return normalised(np.asarray(before))

@@ -6,9 +6,10 @@ Times are whole seconds since 1970, in UTC. Exposures are in days at the stream'
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sequela.graph.intensity.model import Arrivals, Floats, Integers, TopicError
 
@@ -43,7 +44,7 @@ def read_time(date: str | None) -> tuple[int, int]:
 
 
 def read_times(dates: Iterable[str | None]) -> tuple[Integers, Integers]:
-    both = np.fromiter(map(read_time, dates), dtype=np.dtype((np.int64, 2)))
+    both: NDArray[Any] = np.fromiter(map(read_time, dates), dtype=np.dtype((np.int64, 2)))
     return both[:, 0], both[:, 1]
 
 
@@ -84,7 +85,7 @@ class Clock(NamedTuple):
         return round(weeks * WEEK + float(np.interp(rest, self._week(), np.arange(169))) * HOUR)
 
     def _week(self) -> Floats:
-        return np.append(0, np.cumsum(self.pace)) / 24
+        return np.asarray(np.append(0, np.cumsum(self.pace)) / 24)
 
     def steps(self, times: Integers) -> Steps:
         """`times` are placed and in order. No step depends on a later one, so a stream can be continued."""
@@ -121,10 +122,13 @@ class Clock(NamedTuple):
         own = self.elapsed(stamps + DAY) - self.elapsed(stamps)
         before = np.append(stamps[0], stamps[:-1] + DAY)
         kept = np.column_stack([(before < stamps) & ~holes, np.ones(len(stamps), dtype=np.bool_)])
-        exposures, counts, begins, ends = (
-            np.column_stack(pair)[kept]
-            for pair in ((gaps - own, own), (0 * sizes, sizes), (before, stamps), (stamps, stamps + DAY))
-        )
+        pairs: list[list[NDArray[Any]]] = [
+            [gaps - own, own],
+            [0 * sizes, sizes],
+            [before, stamps],
+            [stamps, stamps + DAY],
+        ]
+        exposures, counts, begins, ends = (np.column_stack(pair)[kept] for pair in pairs)
         return Steps(Arrivals(exposures, np.append(0, np.cumsum(counts))), begins, ends)
 
 

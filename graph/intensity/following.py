@@ -93,8 +93,8 @@ def follow(
     timeline = Timeline(steps.begins[settled:], steps.ends[settled:], arrivals.exposures, arrivals.total(shares), rates)
     filed = Filed([text.iri for text in stream.texts], stream.times, stream.keys, shares.argmax(axis=1), doubts(shares))
     if earlier:
-        timeline = Timeline(*map(np.concatenate, zip(earlier.timeline, timeline, strict=True)))
-        filed = Filed(earlier.filed.iris + filed.iris, *map(np.append, earlier.filed[1:], filed[1:]))
+        timeline = Timeline._make(map(np.concatenate, zip(earlier.timeline, timeline, strict=True)))
+        filed = Filed._make([earlier.filed.iris + filed.iris, *map(np.append, earlier.filed[1:], filed[1:])])
 
     def close() -> Closed:
         cut = int(min(filed.times[-1] - _OPEN_DAYS * DAY, filed.times[-_OPEN_DOCUMENTS:][0])) // DAY * DAY

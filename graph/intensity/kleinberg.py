@@ -4,7 +4,7 @@ import numpy as np
 
 from sequela.graph.intensity.chains import poisson_terms
 from sequela.graph.intensity.compiling import compiled
-from sequela.graph.intensity.model import Arrivals, Estimate, Floats, Integers, normalised
+from sequela.graph.intensity.model import Arrivals, Estimate, Floats, Integers, normalised, totals
 
 SCALE, GAMMA = 2.0, 1.0
 _MOST_LEVELS = 64
@@ -70,7 +70,7 @@ def classify_first(arrivals: Arrivals, likelihoods: Floats, levels: Floats, shar
     for topic in range(shares.shape[1]):
         counts = np.bincount(steps[chosen == topic], minlength=len(rates))
         # The gap that each step is part of. The silence at the end is too short for a gap, and joins the last one.
-        gaps = np.minimum(np.cumsum(counts > 0) - (counts > 0), max(np.count_nonzero(counts) - 1, 0))
-        path = best_levels(np.bincount(gaps, counts), np.bincount(gaps, arrivals.exposures), levels, first=-1)
+        gaps = np.minimum(np.cumsum(counts > 0) - (counts > 0), max(int(np.count_nonzero(counts)) - 1, 0))
+        path = best_levels(totals(gaps, counts), totals(gaps, arrivals.exposures), levels, first=-1)
         rates[:, topic] = levels[path][gaps]
     return Estimate(rates, shares)

@@ -10,7 +10,7 @@ _DOCUMENTS = 40_000
 
 def rarity(words: csr_array) -> Floats:
     """The inverse document frequency of each term."""
-    return np.log((words.shape[0] + 2) / (np.bincount(words.indices, minlength=words.shape[1]) + 1))
+    return np.asarray(np.log((words.shape[0] + 2) / (np.bincount(words.indices, minlength=words.shape[1]) + 1)))
 
 
 def fit_projection(words: csr_array, emphasis: Floats | float, dimensions: int, seed: int) -> Floats:

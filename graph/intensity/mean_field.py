@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from sequela.graph.intensity.chains import TINY, smooth_chain
 from sequela.graph.intensity.compiling import compiled
-from sequela.graph.intensity.model import Arrivals, Dynamics, Estimate, Floats, Inferred, Integers, normalised
+from sequela.graph.intensity.model import Arrivals, Dynamics, Estimate, Floats, Inferred, Integers, normalised, totals
 
 _MOST_ROUNDS = 5
 _SETTLED = 0.002
@@ -81,7 +81,7 @@ def _smooth(arrivals: Arrivals, likelihoods: Floats, dynamics: Dynamics, start: 
     for _ in range(_MOST_ROUNDS):
         earlier = shares[:: len(shares) // 2000 + 1].copy()
         for topic in range(len(start)):
-            counts = np.bincount(steps, shares[:, topic], len(redraws))
+            counts = totals(steps, shares[:, topic], len(redraws))
             chain = smooth_chain(counts, arrivals.exposures, levels, redraws, start[topic])
             rates[:, topic] = chain @ levels
             shares[:, topic] = np.exp(chain @ np.log(levels / levels[0]))[steps]

@@ -11,7 +11,7 @@ With one document a step this is the paper's model. Documents that share a time 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
 from sequela.ontology.errors import SequelaError
@@ -110,6 +110,11 @@ class Inferred(NamedTuple):
     @property
     def best(self) -> Estimate:
         return self.smoothed or self.filtered
+
+
+def totals(groups: Integers, values: ArrayLike, count: int = 0) -> Floats:
+    """The sum of the values in each group, of which there are at least `count`."""
+    return np.asarray(np.bincount(groups, values, count), dtype=np.float64)
 
 
 def normalised(values: Floats) -> Floats:

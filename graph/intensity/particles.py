@@ -10,7 +10,17 @@ from numpy.typing import NDArray
 
 from sequela.graph.intensity.chains import TINY, smooth_chain
 from sequela.graph.intensity.compiling import compiled
-from sequela.graph.intensity.model import Arrivals, Dynamics, Estimate, Floats, Inferred, Integers, Turns, normalised
+from sequela.graph.intensity.model import (
+    Arrivals,
+    Dynamics,
+    Estimate,
+    Floats,
+    Inferred,
+    Integers,
+    Turns,
+    normalised,
+    totals,
+)
 
 PARTICLES = 24
 _LAG = 64
@@ -187,9 +197,7 @@ def _smooth(
             spans = np.cumsum(opens) - opens[0]
             redraws = np.full(spans[-1] + 1, dynamics.redraw)
             redraws[0] *= opens[0]
-            chain = smooth_chain(
-                np.bincount(spans, own), np.bincount(spans, turns.waits), levels, redraws, start[topic]
-            )
+            chain = smooth_chain(totals(spans, own), totals(spans, turns.waits), levels, redraws, start[topic])
             means = (chain @ levels)[spans]
             rates[:, topic] += means[turns.lasts] / len(followed)
             means[own] = 1 / (chain[spans[own]] @ (1 / levels))  # as it would be without this document

@@ -78,4 +78,4 @@ def _spread(timeline: Timeline, amounts: Floats, edges: Integers) -> Floats:
     """How much falls between each two edges, if each step's amount is even over its time."""
     totals = np.append(0, np.cumsum(amounts, dtype=np.float64))
     times = np.column_stack([timeline.begins, timeline.ends]).ravel()
-    return np.diff(np.interp(edges, times, np.repeat(totals, 2)[1:-1]))
+    return np.asarray(np.diff(np.interp(edges, times, np.repeat(totals, 2)[1:-1])))

@@ -33,19 +33,20 @@ def save_state(path: str | os.PathLike[str], closed: Closed, told: Told) -> None
     """The file appears whole, or an older one stays as it was."""
     arrays: dict[str, Any] = {}
 
-    def plain(value: object) -> object:
+    def plain(value: Any) -> object:
         if isinstance(value, np.ndarray):
             arrays[name := f"array{len(arrays)}"] = value
             return {"array": name}
         if isinstance(value, tuple):
             return list(value)
-        return asdict(value) if isinstance(value, TopicSettings) else value.item()  # type: ignore[attr-defined]
+        return asdict(value) if isinstance(value, TopicSettings) else value.item()
 
     closed = closed._replace(open_texts=[text._replace(fields={}) for text in closed.open_texts])
     told = told._replace(bursts=[burst._replace(iris=()) for burst in told.bursts])
     header = orjson.dumps({"format": FORMAT, "closed": closed, "told": told}, plain)
+    arrays[_HEADER] = np.frombuffer(zlib.compress(header, 1), dtype=np.uint8)
     with replacing(Path(path)) as stream:
-        np.savez(stream, **arrays, **{_HEADER: np.frombuffer(zlib.compress(header, 1), dtype=np.uint8)})
+        np.savez(stream, **arrays)
 
 
 def load_state(path: str | os.PathLike[str]) -> tuple[Closed, Told]:
@@ -111,7 +112,7 @@ def _check(closed: Closed, told: Told) -> None:
         or closed.tracker.words.offsets.shape != (topics,)
         or terms != len(closed.tracker.vocabulary.words)
         or not closed.timeline.rates.shape[1] == len(told.topics) == topics
-        or len(set(map(len, closed.filed))) != 1
+        or any(part.shape != (len(closed.filed.iris),) for part in closed.filed[1:])
         or not closed.open_texts
     ):
         raise ValueError

@@ -46,7 +46,7 @@ def open_stream(texts: Sequence[Text], clock: Clock | None = None, *, plain: boo
             raise TopicError('no document has a date in the common era; give each a "date", like 2010-03-12')
         clock = fit_clock(times[kinds != UNDATED], kinds[kinds != UNDATED], plain=plain)
     dated = np.flatnonzero(kinds >= DATED - clock.takes_vague)
-    keys = np.fromiter((_key(texts[at], times[at]) for at in dated), dtype=np.uint64, count=len(dated))
+    keys = np.fromiter((_key(texts[at], times[at]) for at in map(int, dated)), dtype=np.uint64, count=len(dated))
     keys, firsts = np.unique(keys, return_index=True)
     placed = clock.place(times[dated[firsts]], kinds[dated[firsts]])
     order = np.argsort(placed, kind="stable")
