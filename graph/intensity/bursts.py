@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sequela.graph.intensity.clock import Clock
+from sequela.graph.intensity.clock import DAY, Clock
 from sequela.graph.intensity.model import Floats, Integers
 
 RATIO = 2.0
@@ -16,6 +16,7 @@ _LEAST_DOCUMENTS = 4
 _DOUBT = 4.0
 """A burst's strength must pass the log of the number of places where one was sought, by this much."""
 _LEAP = 4.0
+_LONG_WEEKEND = 4
 _STEADY = 1.6
 
 
@@ -64,7 +65,7 @@ def find_bursts(
         expected[raised] *= _volume(timeline.rates[raised], everyday, topic)
         raised, expected = rates >= 0.99 * ratio * expected, expected * exposures
         runs = _joined(_runs(raised), counts * np.log(ratio) - (ratio - 1) * expected, exposures)
-        for run in (part for whole in runs for part in _flare_ups(whole, rates)):
+        for run in (part for whole in runs for side in _sides(whole, timeline) for part in _flare_ups(side, rates)):
             steps = _trimmed(run, counts, expected)
             if clock.doubts_batches and 2 * counts[steps].max() > counts[steps].sum():
                 continue
@@ -112,6 +113,13 @@ def _joined(runs: list[slice], gains: Floats, exposures: Floats) -> list[slice]:
                 run = slice(joined.pop().start, run.stop)
         joined.append(run)
     return joined
+
+
+def _sides(run: slice, timeline: Timeline) -> Iterator[slice]:
+    """A burst does not reach across a hole that is longer than it is, unless that is a mere weekend."""
+    holes = (timeline.begins[run][1:] - timeline.ends[run][:-1]) / DAY
+    cuts = run.start + 1 + np.flatnonzero(holes > max(_LONG_WEEKEND, timeline.exposures[run].sum()))
+    return (slice(*pair) for pair in pairwise([run.start, *cuts.tolist(), run.stop]))
 
 
 def _flare_ups(run: slice, rates: Floats) -> Iterator[slice]:

@@ -12,12 +12,9 @@ from sequela.graph.intensity.describing import Describer, beginning
 from sequela.graph.intensity.following import Followed
 from sequela.graph.intensity.model import Floats, Integers
 from sequela.graph.intensity.questions import worth_labelling
-from sequela.graph.intensity.records import Assignment, Burst, Interval, Question, Topic, TopicState
+from sequela.graph.intensity.records import REST, Assignment, Burst, Interval, Question, Topic, TopicState
 from sequela.graph.intensity.stream import Stream
 from sequela.graph.words import TermMatrix
-
-REST = "(other)"
-"""The name of the documents that no topic explains."""
 
 _TOPIC_WORDS, _BURST_WORDS, _NAME_WORDS = 8, 5, 3
 _RECENT_DOCUMENTS = 30
@@ -155,8 +152,8 @@ class Findings:
         if last is None:
             return "quiet"
         mean = len(strand.members) / exposures.sum()
-        missed = exposures[np.searchsorted(ends, last, "right") + 1 :].sum() * mean
-        return "live" if missed < _MISSED and 3 * rate >= min(strand.usual, mean) else "quiet"
+        missed = exposures[np.searchsorted(ends, last, "right") + 1 :].sum() * max(rate, mean / 4)
+        return "live" if missed < _MISSED and 5 * rate >= min(strand.usual, mean) else "quiet"
 
     def _burst(self, stretch: Stretch) -> Burst:
         topic, members = self.topics[stretch.topic], self._strands[stretch.topic].members

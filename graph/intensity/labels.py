@@ -7,8 +7,8 @@ from typing import NamedTuple
 from sequela.extractors.readers.fields import identifier
 from sequela.extractors.readers.tables import open_table
 from sequela.graph.corpus import Text
-from sequela.graph.intensity.findings import REST
 from sequela.graph.intensity.model import TopicError
+from sequela.graph.intensity.records import REST
 from sequela.graph.names import Names
 
 LabelSource = str | os.PathLike[str] | Mapping[str, str]

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from sequela.graph.intensity.inference import fit_engine
 from sequela.graph.intensity.model import Arrivals, Floats, Integers
-from sequela.graph.intensity.seeding import first_count, merged, periods_of, seed_clusters
+from sequela.graph.intensity.seeding import first_count, merged, periods_of, resembling, seed_clusters
 from sequela.graph.intensity.word_model import WordModel, as_likelihoods, calibrated, centred, fit_words, one_hot
 
 _DISCOUNT = 0.75
@@ -19,7 +19,7 @@ _MOST_DOCUMENTS = 120_000
 class Learned(NamedTuple):
     model: WordModel
     has_rest: bool
-    """The last topic has only the shared language, and takes the documents that no other explains."""
+    """The last topic began with the documents that no other explained, and stays a mixture."""
 
 
 def learn_supervised(words: csr_array, labels: Integers) -> Learned:
@@ -32,22 +32,17 @@ def learn_supervised(words: csr_array, labels: Integers) -> Learned:
 def learn_semi_supervised(
     arrivals: Arrivals, words: csr_array, labels: Integers, topics: int | None, noise: float, seed: int
 ) -> Learned:
-    """Topics beyond the labels' own start from the clusters in which the labelled documents are fewest."""
+    """Topics beyond the labels' own start from the largest clusters that do not resemble any label."""
     arrivals, words, labels = _thinned(arrivals, words, labels)
     named = int(labels.max()) + 1
     if not topics or topics <= named:
         first = learn_supervised(words, labels).model
         shares = _assigned(arrivals, as_likelihoods(first.scores(words), labels, noise))
-        return Learned(_refined(arrivals, words, shares, False, labels, noise, first.sharpness)[0], False)
-    free = _discovered(arrivals, words, None, seed)[:, :-1]
-    claims = free.T @ one_hot(labels, named)
-    # A cluster belongs to a label if it has a fair part of that label's documents.
-    owners = np.where((claims >= 0.25 * claims.sum(axis=0)).any(axis=1) & claims.any(axis=1), claims.argmax(axis=1), -1)
-    others = np.flatnonzero(owners < 0)
-    others = others[np.argsort(-free[:, others].sum(axis=0), kind="stable")[: topics - named]]
-    shares = np.column_stack([free @ one_hot(owners, named), free[:, others]])
-    shares[labels >= 0] = one_hot(labels[labels >= 0], shares.shape[1])
-    return Learned(_refined(arrivals, words, _with_rest(shares), True, labels, noise)[0], True)
+        return Learned(_refined(arrivals, words, shares, labels, noise, first.sharpness)[0], False)
+    own, free = one_hot(resembling(words, labels), named), _discovered(arrivals, words, None, seed)[:, :-1]
+    others = np.flatnonzero(2 * own.sum(axis=1) @ free < free.sum(axis=0))[: topics - named]
+    shares = np.column_stack([own, free[:, others] * (1 - own.sum(axis=1, keepdims=True))])
+    return Learned(_refined(arrivals, words, _with_rest(shares), labels, noise)[0], True)
 
 
 def learn_unsupervised(arrivals: Arrivals, words: csr_array, topics: int | None, seed: int) -> Learned:
@@ -55,7 +50,7 @@ def learn_unsupervised(arrivals: Arrivals, words: csr_array, topics: int | None,
     shares = _discovered(arrivals, words, topics, seed)
     # A number that the user gave is the number of topics there are.
     has_rest = topics is None and shares[:, -1].sum() >= max(_SMALLEST, 0.01 * len(shares))
-    return Learned(_refined(arrivals, words, shares if has_rest else shares[:, :-1], has_rest)[0], bool(has_rest))
+    return Learned(_refined(arrivals, words, shares if has_rest else shares[:, :-1])[0], bool(has_rest))
 
 
 def _discovered(arrivals: Arrivals, words: csr_array, topics: int | None, seed: int) -> Floats:
@@ -63,7 +58,7 @@ def _discovered(arrivals: Arrivals, words: csr_array, topics: int | None, seed: 
     periods, documents = periods_of(arrivals.steps), words.shape[0]
     count = min(max(first_count(documents), 3 * (topics or 0) // 2), documents)
     shares = _with_rest(one_hot(seed_clusters(words, periods, count, seed), count))
-    shares = _refined(arrivals, words, shares, True)[1][:, :-1]
+    shares = _refined(arrivals, words, shares)[1][:, :-1]
     sizes = shares.sum(axis=0)
     least = min(max(_SMALLEST, documents / 2000), np.sort(sizes)[::-1][min(topics or 1, count) - 1])
     shares = merged(words, periods, shares[:, sizes >= least], topics)
@@ -78,7 +73,6 @@ def _refined(
     arrivals: Arrivals,
     words: csr_array,
     shares: Floats,
-    has_rest: bool,
     labels: Integers | None = None,
     noise: float = 0.0,
     sharpness: float = 1.0,
@@ -86,8 +80,6 @@ def _refined(
     """EM, with documents assigned by their words and their times together. More rounds let big topics swallow more."""
     for _ in range(_ROUNDS):
         model = fit_words(words, shares, _DISCOUNT if labels is None else _DISCOUNT / 2)._replace(sharpness=sharpness)
-        if has_rest:
-            model.weights[:, -1] = 0
         shares = _assigned(arrivals, as_likelihoods(model.scores(words), labels, noise))
     return model, shares
 

@@ -2,6 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+REST = "(other)"
+"""The name of the documents that no topic explains."""
+
 TopicState = Literal["bursting", "live", "quiet"]
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import get_args
 
-from sequela.graph.intensity.findings import REST, Findings
+from sequela.graph.intensity.findings import Findings
 from sequela.graph.intensity.model import TopicError
 from sequela.graph.intensity.plot import plot_timeline
-from sequela.graph.intensity.records import Assignment, Burst, Interval, Question, Topic, TopicState
+from sequela.graph.intensity.records import REST, Assignment, Burst, Interval, Question, Topic, TopicState
 from sequela.graph.names import Names
 
 _STATES = get_args(TopicState)

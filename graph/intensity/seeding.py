@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from sequela.graph.intensity.lsi import directions, fit_projection, rarity
 from sequela.graph.intensity.model import Floats, Integers
+from sequela.graph.intensity.word_model import one_hot
 
 MOST_TOPICS = 80
 _PERIODS = 60
@@ -76,6 +77,18 @@ def _subjects(words: csr_array, timely: Floats, topics: int, seed: int) -> Integ
         centres = KMeans(topics, n_init=tries, max_iter=25, random_state=seed).fit(sample).cluster_centers_
     nearness = vectors @ normalize(centres).T
     return np.where(nearness.max(axis=1) >= _CLOSE, nearness.argmax(axis=1), -1)
+
+
+def resembling(words: csr_array, labels: Integers) -> Integers:
+    """The labels, spread to the documents that have the telling words which a label's own documents share."""
+    counts = np.asarray(words.T @ one_hot(labels, int(labels.max()) + 1))
+    telling = counts**2 * np.log(
+        np.maximum(counts / counts.sum(axis=0).clip(1) / (words.sum(axis=0) / words.sum())[:, None], 1)
+    )
+    telling *= telling >= telling.max(axis=0) / 4
+    scores = np.asarray(words @ telling)
+    scores /= [max(scores[labels == topic, topic].mean(), 1e-9) for topic in range(scores.shape[1])]
+    return np.where(labels >= 0, labels, np.where(scores.max(axis=1) >= 0.5, scores.argmax(axis=1), -1))
 
 
 def merged(words: csr_array, periods: Integers, shares: Floats, most: int | None = None) -> Floats:
