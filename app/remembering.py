@@ -51,7 +51,7 @@ def remember(
 ) -> Remembering:
     """Score the past events of `event`'s category, or with no event those of every event.
 
-    `event` is an article's title, an incident's IRI, or words such as "2010 Chile earthquake". With neither `views`
+    `event` is an article's title, an incident's IRI, or words such as "2014 Napa earthquake". With neither `views`
     nor `fetch`, attention is how often the store's documents refer to an incident. `fetch` sends the titles to
     Wikimedia. The memories are kept in `store`, which is made if need be; with None, in the default one if it exists.
     A `top` of 0 scores nothing, which is enough for the spread of the events.

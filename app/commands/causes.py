@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 import sequela
-from sequela.commands.options import ROW_FORMATS, store_option
+from sequela.commands.options import ROW_FORMATS, read_limit, store_option
 from sequela.commands.output import print_rows
 from sequela.commands.terminal import counted, tell
 from sequela.graph.atomic import replacing
@@ -18,12 +18,6 @@ from sequela.graph.atomic import replacing
 _GRAPH_FORMATS = ("svg", "graphml")
 _FORMATS = (*ROW_FORMATS, *_GRAPH_FORMATS)
 _ENDINGS = {f".{format}": format for format in _FORMATS if format != "table"} | {".txt": "table"}
-
-
-def _limit(context: click.Context, option: click.Parameter, value: str) -> int | None:
-    if value != "all" and not (value.isascii() and value.isdigit() and len(value) < 10 and int(value)):
-        raise click.BadParameter(f"{value!r} is neither a whole number above 0 nor all.")
-    return None if value == "all" else int(value)
 
 
 @click.command()
@@ -63,7 +57,7 @@ def _limit(context: click.Context, option: click.Parameter, value: str) -> int |
 @click.option("--min-support", metavar="N", type=click.IntRange(1), default=1, help="The least for an edge.")
 @click.option("--since", metavar="DATE", help="Only effects from this year, month or day on.")
 @click.option("--until", metavar="DATE", help="Only effects up to this year, month or day.")
-@click.option("--limit", metavar="N|all", default="30", show_default=True, callback=_limit, help="Edges or chains.")
+@click.option("--limit", metavar="N|all", default="30", show_default=True, callback=read_limit, help="Edges or chains.")
 @click.option("--output", "-o", metavar="FILE", help="Write here, in the format that its ending names.")
 @store_option
 @click.option("--format", type=click.Choice(_FORMATS), help="How to print the result.  [default: table]")

@@ -8,8 +8,7 @@ import click
 from click.core import ParameterSource
 
 import sequela
-from sequela.commands.causes import _limit
-from sequela.commands.options import format_option, store_option
+from sequela.commands.options import format_option, read_limit, store_option
 from sequela.commands.rejections import Rejections
 from sequela.commands.terminal import counted, tell
 
@@ -63,7 +62,7 @@ _RELATIONS = ("friendship", "tryst", "arms-race", "head-to-head")
 @click.option("--about", metavar="IDEA", help="Only this idea.")
 @click.option("--pair", metavar="IDEA IDEA", nargs=2, help="These two: their scores, prevalence and examples.")
 @click.option("--relation", type=click.Choice(_RELATIONS), help="Only this relation.")
-@click.option("--top", metavar="N|all", default="10", show_default=True, callback=_limit, help="Of each relation.")
+@click.option("--top", metavar="N|all", default="10", show_default=True, callback=read_limit, help="Of each relation.")
 @click.option("--plot", metavar="FILE", help="Draw the quadrants, or the --pair over time, as .png, .svg or .pdf.")
 @click.option("--name", metavar="NAME", help="Of the analysis in the store.  [default: its kinds]")
 @click.option("--no-save", is_flag=True, help="Leave the store as it is.")

@@ -61,3 +61,9 @@ def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, .
         if "=" not in value:
             raise click.BadParameter(f"{value!r} has no =; write it like site_id=PRN")
     return dict(value.partition("=")[::2] for value in values)
+
+
+def read_limit(context: click.Context, option: click.Parameter, value: str) -> int | None:
+    if value != "all" and not (value.isascii() and value.isdigit() and len(value) < 10 and int(value)):
+        raise click.BadParameter(f"{value!r} is neither a whole number above 0 nor all.")
+    return None if value == "all" else int(value)

@@ -6,8 +6,7 @@ from typing import Any
 import click
 
 import sequela
-from sequela.commands.causes import _limit
-from sequela.commands.options import format_option
+from sequela.commands.options import format_option, read_limit
 from sequela.commands.output import print_rows
 from sequela.commands.terminal import Progress, counted, tell
 from sequela.graph.figures import check_figure_path
@@ -38,7 +37,9 @@ def _weights(context: click.Context, option: click.Parameter, value: str | None)
     show_default=True,
     help="What to print and draw.",
 )
-@click.option("--top", metavar="N|all", default="10", show_default=True, callback=_limit, help="Past events or years.")
+@click.option(
+    "--top", metavar="N|all", default="10", show_default=True, callback=read_limit, help="Past events or years."
+)
 @click.option("--weights", metavar="C,S,K", callback=_weights, help="Of the score's parts.  [default: 0.5,0.4,0.1]")
 @click.option("--window", metavar="DAYS", type=int, help="On either side of the onset.  [default: 7]")
 @click.option("--min-views", metavar="N", type=float, help="A past event's least median before it.  [default: 10]")
@@ -63,7 +64,7 @@ def remember(report: str, top: int | None, plot: str | None, no_save: bool, form
     \b
       sequela remember 2018_Anchorage_earthquake --views views.csv.gz --events earthquakes.csv
       sequela remember --views views.csv.gz --events earthquakes.csv --report triggers --plot triggers.png
-      sequela remember "2010 Chile earthquake"
+      sequela remember "2014 Napa earthquake"
       sequela remember --report years
     """
     given = {name: value for name, value in options.items() if value is not None and value is not False and value != ()}

@@ -7,8 +7,7 @@ import click
 from click.core import ParameterSource
 
 import sequela
-from sequela.commands.causes import _limit
-from sequela.commands.options import format_option, store_option
+from sequela.commands.options import format_option, read_limit, store_option
 from sequela.commands.rejections import Rejections
 
 _OF_THE_MODEL = (
@@ -65,7 +64,9 @@ def _levels(context: click.Context, option: click.Parameter, value: str | None) 
     help="What to list.  [default: topics and bursts]",
 )
 @click.option("--about", metavar="WORD", help="Only the topics that have this word.")
-@click.option("--top", metavar="N|all", default="all", callback=_limit, help="Rows.  [default: all, or a screenful]")
+@click.option(
+    "--top", metavar="N|all", default="all", callback=read_limit, help="Rows.  [default: all, or a screenful]"
+)
 @click.option("--plot", metavar="FILE", help="Draw the timeline as .png, .svg or .pdf.")
 @click.option("--name", metavar="NAME", help="Of the analysis in the store.  [default: default, or the keywords]")
 @click.option("--no-save", is_flag=True, help="Leave the store as it is.")
