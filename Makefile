@@ -8,7 +8,7 @@ SOURCE := app ontology extractors graph queries
 EDITABLE := --config-settings editable_mode=strict --editable
 
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test conformance lint format bench wheel clean always
+.PHONY: help setup demo test test-server bench-server conformance lint format bench wheel clean always
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -55,6 +55,14 @@ demo: setup ## Ingest the example corpus, query it, and predict
 test: setup ## Run the tests
 	$(BIN)/python -m pytest -q
 
+COMUNICA := $(if $(shell command -v npm),$(VENV)/comunica/node_modules/.bin/comunica-sparql)
+
+$(VENV)/comunica/node_modules/.bin/comunica-sparql: | $(BIN)/python
+	npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts --prefix $(VENV)/comunica @comunica/query-sparql@4
+
+test-server: setup $(COMUNICA) ## Run the server's slow tests, and the W3C's if given: make test-server W3C=FOLDER
+	SEQUELA_W3C="$(W3C)" SEQUELA_COMUNICA="$(COMUNICA)" $(BIN)/python -m pytest -q -rs tests/server/thorough
+
 conformance: setup ## Check the graph against our shapes and CIDOC CRM's files: make conformance DATA=FOLDER
 	@test -n "$(DATA)" || (echo 'Name the folder with archaeology/ and vocabularies/: make conformance DATA=FOLDER'; false)
 	$(BIN)/python benchmarks/conformance.py $(DATA) $(CONFORMANCE_OPTIONS)
@@ -83,6 +91,16 @@ $(VENV)/peer-model: | $(BIN)/python
 bench: setup $(PEER_PYTHON) $(PEER_MODEL) ## Measure speed and memory beside spaCy and textacy: make bench NEWS="FOLDER..."
 	@test -n "$(NEWS)" || (echo 'Name the news to measure on: make bench NEWS="FOLDER..."'; false)
 	$(BIN)/python benchmarks/speed.py $(NEWS) --peer-python $(PEER_PYTHON) --peer-model $(PEER_MODEL) $(BENCH_OPTIONS)
+
+SERVERS ?= $(VENV)/servers
+
+$(VENV)/servers: | $(BIN)/python
+	$(PYTHON) -m venv $@
+	$@/bin/python -m pip install -qq --disable-pip-version-check 'oxigraph==0.5.*' 'rdflib-endpoint[cli,oxigraph]' || (rm -r $@; false)
+
+bench-server: setup $(SERVERS) ## Measure the server beside oxigraph and rdflib-endpoint: make bench-server STORE=DIR
+	@test -n "$(STORE)" || (echo 'Name a store of news: make bench-server STORE=DIR'; false)
+	$(BIN)/python benchmarks/serving.py $(STORE) --peers $(SERVERS) $(BENCH_OPTIONS)
 
 wheel: setup ## Build the wheel into dist/
 	rm -rf build/lib

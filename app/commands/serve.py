@@ -23,13 +23,15 @@ def _limit(name: str, unit: str, default: float, help: str) -> Any:
 @click.option("--public-url", metavar="URL", help="The address under which a proxy shows the server.")
 @click.option("--allow-host", "allow_hosts", metavar="NAME", multiple=True, help="Another name to answer under.")
 @click.option("--allow-origin", "allow_origins", metavar="URL", multiple=True, help="A site that may read it, or *.")
-@click.option("--workers", metavar="N", type=click.IntRange(1), help="Quick queries at once.  [default: cores, 2 to 8]")
+@click.option(
+    "--workers", metavar="N", type=click.IntRange(1), help="Queries at once, per lane.  [default: cores, 2 to 8]"
+)
 @_limit("--timeout", "SECONDS", 30, "The deadline for a request.")
 @_limit("--max-request", "MB", 1, "The largest request.")
 @_limit("--max-result", "MB", 64, "The largest answer.")
 @_limit("--max-memory", "MB", 2048, "The memory of each worker.")
 def serve(store: str, **options: Any) -> None:
-    """Start the explorer, the SPARQL endpoint and the JSON API. They only read the store.
+    """Start the explorer, the SPARQL endpoint and the JSON API. None of them can change the graph.
 
     \b
       sequela serve

@@ -6,15 +6,18 @@ from contextlib import asynccontextmanager
 
 from starlette.requests import HTTPConnection
 
+from sequela.server.keeping import Kept
 from sequela.server.lanes import Lane
 from sequela.server.modelling import warm_up
-from sequela.server.pool import Pool
-from sequela.server.processes import Supply
+from sequela.server.pool import LastingPool, Pool
 from sequela.server.settings import Settings
+from sequela.server.supply import Supply
 from sequela.server.view import publication
 from sequela.server.worker import Prepare
+from sequela.server.writing import Written
 
 _UPKEEP_SECONDS = 1
+_LARGEST_KEPT = 2**18
 
 
 class Context:
@@ -24,15 +27,15 @@ class Context:
         self.settings = settings
         self.root = settings.root
         places = settings.workers
-        lanes = [Lane(places, 0.05), Lane(places + 1, 0.5), Lane(places)]
+        lanes = [Lane(places + 2, 0.02), Lane(places, 0.5), Lane(places, 3, niceness=5), Lane(places, niceness=19)]
         self.queries = Pool(settings, lanes, Supply(settings, spare=2))
         """For queries that users write or choose. Its workers are ended freely."""
-        self.pages = Pool(settings, [Lane(places + 1)], Supply(settings, spare=1, prepare=prepare_pages))
+        self.pages = LastingPool(settings, [Lane(places + 1)], Supply(settings, spare=1, prepare=prepare_pages))
         """For our own reading of the store. Its workers, and what they cache, last."""
-        self.models = Pool(settings, [Lane(1)], Supply(settings, spare=0, prepare=warm_up))
+        self.models = LastingPool(settings, [Lane(1)], Supply(settings, spare=0, prepare=warm_up))
         """For extraction and prediction. Its one worker starts when it is first needed."""
-        self.counted: tuple[object, tuple[int, dict[str, int]]] | None = None
-        """What VoID says of the newest version that it was asked about."""
+        self.named_answers = Kept[Written](settings, lambda written: len(written.body) <= _LARGEST_KEPT)
+        self.counts = Kept[tuple[int, dict[str, int]]](settings)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

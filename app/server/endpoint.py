@@ -1,5 +1,8 @@
 """The SPARQL 1.1 Protocol's query operation, the reading half of the Graph Store Protocol, and VoID."""
 
+from functools import partial
+from hashlib import sha256
+
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
@@ -11,7 +14,6 @@ from sequela.server.errors import Refusal
 from sequela.server.formats import wants_page
 from sequela.server.guard import READ_ONLY, Dataset
 from sequela.server.messages import Fields, address_of, media_type_of, only, read_fields, respond, wish_of
-from sequela.server.view import publication
 
 _FORM, _QUERY, _UPDATE = "application/x-www-form-urlencoded", "application/sparql-query", "application/sparql-update"
 # What rdflib sends when it means no graph in particular, and what a form sends when the box is left empty.
@@ -31,8 +33,14 @@ async def sparql(request: Request) -> Response:
     if bool(query) == bool(name):
         raise Refusal(400, "give either SPARQL as query, or the name of a stored query as named")
     values = {field[1:]: only(fields, field) or "" for field in fields if field.startswith("$")}
-    text = (query or name or "").removeprefix("\ufeff")
-    return respond(await context.queries.call(answer_query, text, not query, values, _dataset(fields), wish), wish)
+    text, dataset = (query or name or "").removeprefix("\ufeff"), _dataset(fields)
+    answer = partial(context.queries.call, answer_query, text, not query, values, dataset, wish)
+    if query:  # not kept, since it may ask for the time or for chance
+        return respond(await answer(), wish)
+    # A digest, since the values may be as large as a request.
+    key = sha256(repr((name, values, dataset, wish)).encode()).digest()
+    afresh = "no-cache" in request.headers.get("cache-control", "")
+    return respond(await context.named_answers.get(key, answer, afresh=afresh), wish)
 
 
 async def graph_store(request: Request) -> Response:
@@ -46,10 +54,8 @@ async def graph_store(request: Request) -> Response:
 async def void(request: Request) -> Response:
     context = context_of(request)
     wish = wish_of(request, read_fields(request.scope["query_string"]))
-    published = publication(context.settings)
-    if context.counted is None or context.counted[0] != published:
-        context.counted = published, await context.queries.call(count_data)
-    return respond(await context.queries.call(describe_data, address_of(request), context.counted[1], wish), wish)
+    counts = await context.counts.get(None, partial(context.queries.call, count_data))
+    return respond(await context.queries.call(describe_data, address_of(request), counts, wish), wish)
 
 
 async def _read_request(request: Request) -> Fields:

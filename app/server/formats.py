@@ -1,7 +1,6 @@
 """The formats of answers, and the choice among them."""
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -47,7 +46,8 @@ class Wish(NamedTuple):
     download: bool = False
 
 
-def choose(offered: Sequence[Format], wish: Wish) -> tuple[Format, str]:
+@lru_cache(maxsize=64)
+def choose(offered: tuple[Format, ...], wish: Wish) -> tuple[Format, str]:
     """A format and its media type. A name comes before the Accept header, and is passed over if it is none of ours."""
     if wish.name:
         for each in offered:
@@ -77,7 +77,6 @@ def wants_page(wish: Wish) -> bool:
         return False
 
 
-@lru_cache(maxsize=64)
 def _ranges(accept: str) -> dict[str, float]:
     ranges: dict[str, float] = {}
     for written in (accept.strip() or "*/*").lower().split(",")[:_MOST_RANGES]:

@@ -47,7 +47,9 @@ def run_guarded(
         try:
             _refuse_service(sparql, names)
             graphs = _graphs(sparql, names, dataset)
-            return snapshot.store.query(sparql, base_iri=names.base, prefixes=names.prefixes, **graphs)
+            # Declaring them all would take as long as a small query does.
+            prefixes = {name: iri for name, iri in names.prefixes.items() if name in sparql}
+            return snapshot.store.query(sparql, base_iri=names.base, prefixes=prefixes, **graphs)
         except SyntaxError as error:
             # The parser says so only when it met no kind of query at all.
             if re.search("expected.*CONSTRUCT", str(error)) and _UPDATE.search(sparql):

@@ -9,10 +9,10 @@ _MOST_WAITING = 1000
 
 
 class Lane:
-    def __init__(self, places: int, seconds: float | None = None) -> None:
-        self.places = places
+    def __init__(self, places: int, seconds: float | None = None, niceness: int = 0) -> None:
         self.seconds = seconds
-        """How long a call may stay before it must move to the next lane. The last has no bound but the deadline."""
+        """The processor time that a call may use before it must move on. The last lane has only the deadline."""
+        self.niceness = niceness
         self._free = places
         self._waiting: deque[asyncio.Future[None]] = deque()
 

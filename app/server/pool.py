@@ -11,8 +11,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 from sequela.server import worker
 from sequela.server.errors import Refusal
 from sequela.server.lanes import Lane
-from sequela.server.processes import Supply, Worker
+from sequela.server.processes import Worker
 from sequela.server.settings import Settings
+from sequela.server.supply import Supply
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -36,20 +37,24 @@ class Pool:
 
         The function must be importable, and its arguments and result fit for pickle.
         """
-        call = worker.frame((function, arguments, keywords))
+        answer = await self._answer(worker.frame((function, arguments, keywords)))
+        if isinstance(answer, Exception):
+            raise answer
+        return cast(_Result, answer)
+
+    async def _answer(self, call: bytes) -> object:
+        """A result, or an exception to raise."""
         try:
             async with asyncio.timeout(self._settings.timeout):
                 answer = await self._run(call)
         except TimeoutError:
             seconds = self._settings.timeout
-            raise Refusal(
-                504, f"stopped after {seconds:g} s with no answer; ask for less, or raise --timeout"
-            ) from None
+            return Refusal(504, f"stopped after {seconds:g} s with no answer; ask for less, or raise --timeout")
+        except Refusal as refusal:
+            return refusal
         if self._slow:
             self._slow.pop(hash(call), None)
-        if isinstance(answer, Exception):
-            raise answer
-        return cast(_Result, answer)
+        return answer
 
     async def _run(self, call: bytes) -> object:
         last = len(self._lanes) - 1
@@ -60,6 +65,7 @@ class Pool:
             overran = False
             try:
                 used = await self.supply.take()
+                used.give_way(self._lanes[level].niceness)
                 used.send(call)
                 while not await used.finished(self._lanes[level].seconds):
                     if level + 1 == last:
@@ -68,8 +74,7 @@ class Pool:
                         break
                     self._lanes[level].leave(overran=True)
                     level += 1
-                    if level == last:
-                        used.give_way()
+                    used.give_way(self._lanes[level].niceness)
                 else:
                     if not used.alive:
                         raise await self._cause_of_death(used)
@@ -94,3 +99,10 @@ class Pool:
         return Refusal(
             500, "this crashed the worker that ran it; if the query is deeply nested or very long, simplify it"
         )
+
+
+class LastingPool(Pool):
+    """Its workers are costly to replace, so a call runs on when its client leaves. The deadline still holds."""
+
+    async def _answer(self, call: bytes) -> object:
+        return await asyncio.shield(super()._answer(call))

@@ -1,5 +1,6 @@
 """Runs the server until it is interrupted."""
 
+import os
 import socket
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -54,6 +55,7 @@ def serve(
         max_memory=max_memory,
     )
     Snapshot(shown_folder(settings))  # so that a missing or damaged store is told at once
+    os.environ["PYTHONSAFEPATH"] = "1"  # or workers would import what lies in the working folder
     config = uvicorn.Config(
         make_application(settings),
         http=_BoundedHead,

@@ -72,4 +72,5 @@ def test_answers_come_from_whole_versions_and_the_newest_is_taken_up(public, pat
             wait_until(lambda writing=writing: look() and writing.done())
             writing.result()
         assert look() == who
+        assert who in public.get("/sparql?named=events").text  # whose answers are kept
     assert len(seen) == 3

@@ -1,38 +1,31 @@
-"""Runaway queries, memory, and what becomes of the processes. These read /proc."""
+"""Runaway queries, memory, and what becomes of the processes."""
 
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from pathlib import Path
 from urllib.parse import quote
 
+import psutil
 import pytest
 
 from served import runaway, serving, wait_until
 from support import COMMAND, ROOT, visit, write
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+
+def family(server):
+    return psutil.Process(server.process.pid).children(recursive=True)
 
 
-def family(pid):
-    found = []
-    with suppress(OSError):
-        for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            for child in children.read_text().split():
-                found += [child, *family(child)]
-    return found
-
-
-def state(pid):
-    with suppress(OSError):
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0]
-    return "Z"
+def state(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status()
+    return psutil.STATUS_ZOMBIE
 
 
 def is_busy(server):
-    return "R" in map(state, family(server.process.pid))
+    return psutil.STATUS_RUNNING in map(state, family(server))
 
 
 def begin_runaway(server):
@@ -52,11 +45,11 @@ def test_ordinary_requests_do_not_wait_for_many_runaways(served_path):
                 started = time.monotonic()
                 assert server.get(path).status == 200
                 waits.append(time.monotonic() - started)
-            most_processes = max(most_processes, len(family(server.process.pid)))
+            most_processes = max(most_processes, len(family(server)))
             time.sleep(0.05)
         assert {each.result().status for each in slow} == {504}
         assert max(waits) < 2.5 and sorted(waits)[len(waits) // 2] < 0.5
-        assert most_processes < 25
+        assert most_processes < 30
         wait_until(lambda: not is_busy(server), 5)
 
 
@@ -66,6 +59,7 @@ def test_a_client_that_hangs_up_stops_its_query(server):
     wait_until(lambda: not is_busy(server), 5)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
 def test_memory_is_limited(served_path):
     with serving(served_path, "--max-memory", "250", "--timeout", "120") as server:
         reply = server.query("SELECT * { ?s ?p ?o . ?a ?b ?c } ORDER BY ?c ?o LIMIT 1")
@@ -76,10 +70,10 @@ def test_memory_is_limited(served_path):
 @pytest.mark.parametrize("ending", ["kill", "terminate"])
 def test_no_worker_outlives_the_server(served_path, ending):
     with serving(served_path) as server, begin_runaway(server) as connection:
-        processes = family(server.process.pid)
+        processes = family(server)
         getattr(server.process, ending)()
         server.process.wait(10)
-        wait_until(lambda: set(map(state, processes)) == {"Z"}, 10)
+        wait_until(lambda: set(map(state, processes)) == {psutil.STATUS_ZOMBIE}, 10)
         assert ending == "kill" or connection.getresponse().status == 503
 
 
@@ -96,12 +90,4 @@ def test_it_answers_during_an_ingest_and_lets_old_versions_go(tmp_path):
         with subprocess.Popen([*COMMAND, "ingest", history, "--store", store], stdout=subprocess.DEVNULL) as ingest:
             wait_until(lambda: counts.add(count()) or ingest.poll() is not None, 300)
         assert counts | {count()} == {1, 1 + len(history.read_text("utf-8").splitlines())}
-
-        def is_released():
-            return not any(
-                "snapshots/1/" in str(file.resolve())
-                for pid in family(server.process.pid)
-                for file in Path(f"/proc/{pid}/fd").iterdir()
-            )
-
-        wait_until(is_released)
+        wait_until(lambda: not any("snapshots/1/" in str(each.open_files()) for each in family(server)))

@@ -1,6 +1,10 @@
 """Extraction and prediction over HTTP."""
 
 import json
+import time
+from contextlib import closing
+
+import psutil
 
 import sequela
 from sequela.server import schemas
@@ -28,6 +32,22 @@ def test_prediction_is_what_python_gives(server, served_path):
     expected = sequela.Store(served_path).predict("An earthquake strikes Chile", top=3, steps=2)
     assert answer == json.loads(json.dumps(expected.to_dict()))
     assert len(schemas.Forecast.model_validate(answer).predictions) == 3
+
+
+def test_query_workers_hold_no_model_and_the_models_outlast_a_client(server):
+    def holders():
+        family = psutil.Process(server.process.pid).children(recursive=True)
+        return [each.pid for each in family if any("onnxruntime" in part.path for part in each.memory_maps())]
+
+    assert server.post("/api/extract", {"text": TEXT}).status == 200
+    before = holders()
+    with closing(server.connect()) as leaving:
+        leaving.request(
+            "POST", "/api/extract", json.dumps({"text": f"{TEXT} " * 1500}), {"content-type": "application/json"}
+        )
+        time.sleep(0.3)
+    assert server.post("/api/extract", {"text": TEXT}).status == 200
+    assert holders() == before and len(before) == 1
 
 
 def test_faults_in_the_worker_are_json(server):
