@@ -55,7 +55,7 @@ def sweep(belief: Floats, emissions: Floats, redraws: Floats, levels: int, backw
 
 def poisson_terms(counts: Floats, exposures: Floats, levels: Floats) -> Floats:
     """The log likelihood of each level in each step, given a topic's count of documents, which need not be whole."""
-    return np.column_stack([counts, exposures]) @ np.array([np.log(levels), -levels])
+    return np.asarray(np.column_stack([counts, exposures]) @ np.array([np.log(levels), -levels]))
 
 
 def smooth_chain(counts: Floats, exposures: Floats, levels: Floats, redraws: Floats, start: Floats) -> Floats:
@@ -71,4 +71,4 @@ def smooth_chain(counts: Floats, exposures: Floats, levels: Floats, redraws: Flo
     sweep(np.ones(len(levels)), emissions, redraws, len(levels), True, after)
     before *= emissions
     before *= after
-    return normalised(np.asarray(before))
+    return normalised(before)

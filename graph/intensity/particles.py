@@ -26,8 +26,6 @@ PARTICLES = 24
 _LAG = 64
 """Hindsight settles a document's topic between one and two times this many turns later, before the lines all merge."""
 _PARTICLES_A_PATH = 6
-_MULTIPLIER, _MODULUS = 48_271, 2**31 - 1
-"""Lehmer's generator, which makes a draw for each particle out of one for the turn."""
 
 
 @compiled
@@ -94,15 +92,15 @@ def _filter(
             total += weights[particle]
         log_likelihood += most + np.log(total / particles) - topics * levels[0] * waits[turn]
 
-        parent, reached, draw = 0, weights[0], 1 + int(draws[turn, 1] * (_MODULUS - 1))
+        parent, reached = 0, weights[0]
         for topic in range(topics):
             rates[step, topic] = 0.0
         for particle in range(particles):
             while reached < (particle + draws[turn, 0]) * total / particles and parent < particles - 1:
                 parent += 1
                 reached += weights[parent]
-            draw = draw * _MULTIPLIER % _MODULUS
-            left, choice = draw / _MODULUS * densities[parent], -1
+            draw = draws[turn, 1] + particle * draws[turn, 2]
+            left, choice = (draw - np.floor(draw)) * densities[parent], -1
             for topic in range(topics if document >= 0 else 0):
                 pull = means[parent, topic] * shares[document, topic]
                 pulls[topic] += pull / densities[parent]
@@ -148,7 +146,7 @@ def infer_by_particles(
     turns, topics, count = arrivals.one_by_one(), likelihoods.shape[1], len(dynamics.levels)
     if belief is None:
         belief = np.tile([*[1 / count] * count, 0, 1], (particles, topics, 1))
-    draws = np.random.Generator(np.random.PCG64(seed).advance(2 * turns_before)).random((len(turns.waits), 2))
+    draws = _draws(len(turns.waits), len(belief), seed, turns_before)
     parents, choices = np.empty((2, len(turns.waits), len(belief)), dtype=np.int16)
     filtered = Estimate(np.empty((len(arrivals.exposures), topics), likelihoods.dtype), likelihoods.copy())
     now = np.empty((len(belief), topics, count))
@@ -159,6 +157,14 @@ def infer_by_particles(
         start = _present(belief, dynamics.levels)
         smoothed = _smooth(turns, likelihoods, dynamics, is_full, start, _paths(parents, choices))
     return Inferred(filtered, smoothed, _present(held, dynamics.levels), held, log_likelihood)
+
+
+def _draws(turns: int, particles: int, seed: int, turns_before: int) -> Floats:
+    """For each turn, one to resample by, and a start and a stride that spread the particles' choices evenly."""
+    draws = np.random.Generator(np.random.PCG64(seed).advance(3 * turns_before)).random((turns, 3))
+    strides = np.flatnonzero(np.gcd(np.arange(particles), particles) == 1) / particles
+    draws[:, 2] = strides[(draws[:, 2] * len(strides)).astype(np.int64)]
+    return draws
 
 
 def _present(held: Floats, levels: Floats) -> Floats:

@@ -103,6 +103,6 @@ def centred(model: WordModel, words: csr_array, labels: Integers) -> WordModel:
     if sizes.mean() >= _ENOUGH_LABELS:
         return model
     scarcity = min(1, (_ENOUGH_LABELS / sizes.mean() - 1) / (_ENOUGH_LABELS / _FEWEST_LABELS - 1))
-    model, priors = model._replace(sharpness=float(model.sharpness * (1 + scarcity))), sizes / sizes.sum()
+    model, priors = model._replace(sharpness=float(model.sharpness * (1 + 2 * scarcity))), sizes / sizes.sum()
     posterior = normalised(as_likelihoods(model.scores(words), labels) * priors.astype(np.float32))
     return model._replace(offsets=np.log(priors / posterior.mean(axis=0, dtype=np.float64)).astype(np.float32))
