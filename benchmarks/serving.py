@@ -267,7 +267,7 @@ def main() -> None:
         quick_pages = uvloop.run(time_each(port, "Pages", {path: path for path in pages}, HTML))
         quick_named = uvloop.run(time_each(port, "Named queries", named, AFRESH))
         uvloop.run(time_kept(port, named.values()))
-        uvloop.run(soak(port, queries, quick_pages, quick_named, options.soak))
+        uvloop.run(soak(port, queries, quick_pages or pages, quick_named, options.soak))
 
 
 if __name__ == "__main__":

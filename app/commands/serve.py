@@ -1,6 +1,7 @@
 """`sequela serve`."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import click
 
@@ -8,8 +9,10 @@ import sequela
 from sequela.commands.options import store_option
 from sequela.commands.terminal import tell
 
+_Command = TypeVar("_Command", bound=Callable[..., Any])
 
-def _limit(name: str, unit: str, default: float, help: str) -> Any:
+
+def _limit(name: str, unit: str, default: float, help: str) -> Callable[[_Command], _Command]:
     above_zero = click.FloatRange(0, min_open=True)
     return click.option(name, metavar=unit, type=above_zero, default=default, help=f"{help}  [default: {default}]")
 

@@ -55,14 +55,19 @@ async def _on_http_error(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     headers, message = error.headers or {}, error.detail
     if error.status_code == 405:
-        reason = "" if request.method in ("GET", "HEAD", "OPTIONS") else f", and {READ_ONLY}"
+        writes = request.method in ("POST", "PUT", "PATCH", "DELETE") and not _is_api(request)
+        reason = f", and {READ_ONLY}" if writes else ""
         message = f"this address takes only {headers.get('Allow')}{reason}"
     return _refuse(request, error.status_code, message, headers)
 
 
 def _refuse(request: Request, status: int, message: str, headers: Mapping[str, str]) -> Response:
-    if request.scope["path"].startswith("/api/"):
+    if _is_api(request):
         return JSONResponse({"error": message}, status, headers)
     if wants_page(wish_of(request, {})):
         return HTMLResponse(explorer.error_page(status, message, context_of(request).root), status, headers)
     return PlainTextResponse(f"{message}\n", status, headers)
+
+
+def _is_api(request: Request) -> bool:
+    return bool(request.scope["path"].startswith("/api/"))

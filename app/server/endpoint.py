@@ -1,6 +1,6 @@
 """The SPARQL 1.1 Protocol's query operation, the reading half of the Graph Store Protocol, and VoID."""
 
-from functools import partial
+from collections.abc import Awaitable
 from hashlib import sha256
 
 from starlette.requests import Request
@@ -14,6 +14,7 @@ from sequela.server.errors import Refusal
 from sequela.server.formats import wants_page
 from sequela.server.guard import READ_ONLY, Dataset
 from sequela.server.messages import Fields, address_of, media_type_of, only, read_fields, respond, wish_of
+from sequela.server.writing import Written
 
 _FORM, _QUERY, _UPDATE = "application/x-www-form-urlencoded", "application/sparql-query", "application/sparql-update"
 # What rdflib sends when it means no graph in particular, and what a form sends when the box is left empty.
@@ -34,7 +35,10 @@ async def sparql(request: Request) -> Response:
         raise Refusal(400, "give either SPARQL as query, or the name of a stored query as named")
     values = {field[1:]: only(fields, field) or "" for field in fields if field.startswith("$")}
     text, dataset = (query or name or "").removeprefix("\ufeff"), _dataset(fields)
-    answer = partial(context.queries.call, answer_query, text, not query, values, dataset, wish)
+
+    def answer() -> Awaitable[Written]:
+        return context.queries.call(answer_query, text, not query, values, dataset, wish)
+
     if query:  # not kept, since it may ask for the time or for chance
         return respond(await answer(), wish)
     # A digest, since the values may be as large as a request.
@@ -54,7 +58,7 @@ async def graph_store(request: Request) -> Response:
 async def void(request: Request) -> Response:
     context = context_of(request)
     wish = wish_of(request, read_fields(request.scope["query_string"]))
-    counts = await context.counts.get(None, partial(context.queries.call, count_data))
+    counts = await context.counts.get(None, lambda: context.queries.call(count_data))
     return respond(await context.queries.call(describe_data, address_of(request), counts, wish), wish)
 
 

@@ -60,7 +60,7 @@ def run_guarded(
 def _refuse_service(sparql: str, names: Names) -> None:
     """A query that fails the trial is never run. Where it failed only decides what its sender is told."""
     if error := _error_without("service", sparql, names):
-        if re.search(r"(?<![?$])service\S*\s*\S?$", _text_before(error, sparql)[-200:], re.IGNORECASE):
+        if re.search(r"(?<![a-z_?$:/#])service\S*\s*\S?$", _text_before(error, sparql)[-200:], re.IGNORECASE):
             raise Refusal(403, "SERVICE is refused, since this server makes no requests; federate in your client")
         raise error
 

@@ -75,6 +75,7 @@ def test_the_word_service_is_allowed_where_it_is_no_keyword(server):
     assert server.query(query).values() == ["SERVICE <urn:a> {}"]
     broken = server.query("SELECT ?service {\n?service ?p }")
     assert broken.status == 400 and "error at 2:" in broken.text
+    assert server.query("SELECT ?x { ?x sq:service }").status == 400
 
 
 def test_the_host_is_checked(server):
