@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from sequela.graph.intensity.lsi import directions, fit_projection, rarity
 from sequela.graph.intensity.model import Floats, Integers
-from sequela.graph.intensity.word_model import one_hot
+from sequela.graph.intensity.word_model import one_hot, word_weight
 
 MOST_TOPICS = 80
 _PERIODS = 60
@@ -101,7 +101,7 @@ def merged(words: csr_array, periods: Integers, shares: Floats, most: int | None
         return shares
     counts = np.asarray(words.T @ shares, dtype=np.float64).T
     # What any topic has, it has by half from the shared language. That half would make long documents all alike.
-    counts -= 0.5 + np.outer(shares.T @ words.sum(axis=1), words.sum(axis=0) / words.sum()) / 2
+    counts -= (word_weight(words) + np.outer(shares.T @ words.sum(axis=1), words.sum(axis=0) / words.sum())) / 2
     telling = rarity(words) * (0.3 + np.sqrt(timeliness(words, periods)))
     times = np.array([np.bincount(periods, column) for column in shares.T])
     swings = times - np.outer(times.sum(axis=1), np.bincount(periods) / len(periods))

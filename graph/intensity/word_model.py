@@ -47,16 +47,21 @@ def one_hot(labels: Integers, topics: int) -> Floats:
     return np.eye(topics + 1, topics, dtype=np.float32)[labels]
 
 
+def word_weight(words: csr_array) -> float:
+    """What one word counts for on average: 1 in headlines, and much less in articles."""
+    return float(words.sum() / max(words.nnz, 1))
+
+
 def fit_words(words: csr_array, shares: Floats, discount: float = 0.0) -> WordModel:
     """From each document's probability of each topic.
 
     A topic that has not seen a word gives it the shared probability, whatever the topic's size, so that small topics
-    are neither favoured nor starved. `discount` is taken off each count, which keeps a document that was assigned by
-    guess from voting for that guess with its own rare words.
+    are neither favoured nor starved. `discount`, a part of one word, is taken off each count, which keeps a document
+    that was assigned by guess from voting for that guess with its own rare words.
     """
     counts = np.asarray(words.T @ shares)
     totals = np.maximum(counts.sum(axis=0), 1e-6)
-    weights = _lift(np.maximum(counts - discount, 0) / totals, _shared(counts, totals)[:, None])
+    weights = _lift(np.maximum(counts - discount * word_weight(words), 0) / totals, _shared(counts, totals)[:, None])
     return WordModel(weights, np.zeros(len(totals), dtype=np.float32))
 
 

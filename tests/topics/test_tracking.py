@@ -39,6 +39,14 @@ def test_topics_and_the_burst_are_found_without_labels(timed):
     assert set(burst.words) <= set(WORDS["flood"].split()) and len(burst.iris) == burst.documents
 
 
+def test_a_few_long_articles_do_not_fall_into_one_topic():
+    random, documents = np.random.default_rng(0), []
+    for number in range(60):
+        words = [*(f"t{number % 6}w{at}" for at in random.integers(200, size=60)), *map("w{}".format, range(200))]
+        documents.append({"date": f"2020-01-{1 + number // 3:02}", "text": " ".join(words)})
+    assert [topic.documents for topic in track_topics(documents, topics=6).topics] == [10] * 6
+
+
 @pytest.mark.parametrize("documents", SPOILED)
 def test_the_way_of_collecting_makes_no_burst(documents):
     assert track_topics(documents, label_field="desk", inference="mean-field").bursts == []
