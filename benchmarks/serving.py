@@ -190,7 +190,8 @@ async def time_each(port: int, title: str, paths: dict[str, str], headers: str) 
     client, quick, refused = Client(port), [], 0
     for name, path in paths.items():
         times: list[float] = []
-        while len(times) <= ROUNDS and sum(times) < 2:
+        # A page may be slow only because it loads the models.
+        while len(times) <= ROUNDS and sum(times[1:] if headers == HTML else times) < 2:
             start = time.perf_counter()
             status, body = await client.get(path, headers)
             times.append(time.perf_counter() - start)

@@ -39,7 +39,9 @@ async def predict(request: Request) -> Response:
 
 
 async def openapi(request: Request) -> Response:
-    models = [schemas.Error, *(model for _, asked, answer in _OPERATIONS.values() for model in (asked, answer))]
+    models: list[type[BaseModel]] = [schemas.Error]
+    for _, asked, answer in _OPERATIONS.values():
+        models += asked, answer
     _, defined = models_json_schema([(model, "validation") for model in models], ref_template=_SCHEMAS + "{model}")
     paths = {
         f"/api/{name}": {

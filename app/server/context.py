@@ -27,7 +27,13 @@ class Context:
         self.settings = settings
         self.root = settings.root
         places = settings.workers
-        lanes = [Lane(places + 2, 0.02), Lane(places, 0.5), Lane(places, 3, niceness=5), Lane(places, niceness=19)]
+        lanes = [
+            Lane(places + 2, 0.02),
+            Lane(places + 2, 0.12),
+            Lane(places, 0.6),
+            Lane(places, 3, niceness=5),
+            Lane(places, niceness=19),
+        ]
         self.queries = Pool(settings, lanes, Supply(settings, spare=2))
         """For queries that users write or choose. Its workers are ended freely."""
         self.pages = LastingPool(settings, [Lane(places + 1)], Supply(settings, spare=1, prepare=prepare_pages))

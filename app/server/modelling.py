@@ -8,7 +8,9 @@ from sequela.server.view import View
 
 def warm_up(view: View) -> None:
     """Loading takes seconds, which must not count against a deadline that would then end it again and again."""
-    view.predict("A storm closed the port.")
+    text = "A storm closed the port."
+    extract(view, {"text": text}, "news")
+    view.predict(text)
 
 
 def extract(view: View, record: dict[str, object], domain: str) -> bytes:
