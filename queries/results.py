@@ -48,7 +48,7 @@ class Result:
         if isinstance(self._answer, QueryBoolean):
             yield {"answer": bool(self._answer)}
         else:
-            with _query_errors():
+            with query_errors():
                 for row in self._answer:
                     yield dict(zip(self.columns, map(_to_python, row), strict=True))
 
@@ -59,7 +59,7 @@ class Result:
 
     def write(self, stream: IO[bytes], format: str) -> None:
         """Write it in a W3C format: turtle or ntriples for triples, sparql-json or sparql-xml for the rest."""
-        with _query_errors():
+        with query_errors():
             if isinstance(self._answer, QueryTriples) and format in _RDF_FORMATS:
                 pyoxigraph.serialize(self._answer, stream, _RDF_FORMATS[format], prefixes=dict(self.prefixes))
             elif not isinstance(self._answer, QueryTriples) and format in _RESULT_FORMATS:
@@ -71,7 +71,7 @@ class Result:
 
 def run_query(snapshot: Snapshot, query: str | os.PathLike[str] | Query, values: Mapping[str, Value]) -> Result:
     sparql = bind(find_query(query), values, snapshot)
-    with _query_errors():
+    with query_errors():
         # Oxigraph would let the union of all graphs override a FROM clause.
         union = not names_its_dataset(sparql)
         answer = snapshot.store.query(sparql, prefixes=snapshot.names.prefixes, use_default_graph_as_union=union)
@@ -79,7 +79,7 @@ def run_query(snapshot: Snapshot, query: str | os.PathLike[str] | Query, values:
 
 
 @contextmanager
-def _query_errors() -> Iterator[None]:
+def query_errors() -> Iterator[None]:
     try:
         yield
     except SyntaxError as error:

@@ -21,7 +21,7 @@ def print_rows(columns: Sequence[str], rows: Iterable[Row], format: str) -> None
     elif format in ("csv", "tsv"):
         writer = csv.writer(sys.stdout, delimiter="," if format == "csv" else "\t", lineterminator="\n")
         writer.writerow(columns)
-        writer.writerows([_spreadsheet_cell(row[column], format) for column in columns] for row in rows)
+        writer.writerows([spreadsheet_cell(row[column], format) for column in columns] for row in rows)
     else:
         print_objects(map(json_object, rows), format)
 
@@ -65,7 +65,7 @@ def _text(value: Any, thousands: str = "") -> str:
     return "" if value is None else safe(str(value))
 
 
-def _spreadsheet_cell(value: Any, format: str) -> str:
+def spreadsheet_cell(value: Any, format: str) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe first. CSV keeps line breaks."""
     if not isinstance(value, str):
         return _text(value)
