@@ -1,15 +1,13 @@
 """Relations between ideas, for Python callers: from files or from a store."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import partial
 from typing import cast, get_args
 
-from sequela.extraction import InputError, OnReject, Sources, StorePath, as_reader
+from sequela.extraction import OnReject, Sources, StorePath, documents_of
 from sequela.extractors.readers.dates import day_bounds
-from sequela.extractors.readers.sources import Record
-from sequela.extractors.records import Document
 from sequela.graph.analyses import Run, keep_analysis
-from sequela.graph.corpus import Text, given_texts, stored_texts
+from sequela.graph.corpus import given_texts, stored_texts
 from sequela.graph.folder import DEFAULT_STORE, StoreFolder
 from sequela.graph.ideas.analysis import analyse
 from sequela.graph.ideas.lists import OwnIdeas, read_list
@@ -71,10 +69,12 @@ def ideas(
         names, texts = snapshot.names, stored_texts(snapshot, titles=titles)
     else:
         names = Names(folder.read_manifest().base if store is not None and folder.exists() else DEFAULT_BASE)
-        texts = _read(cast(Sources, sources), names, on_reject, titles=titles)
+        texts = given_texts(documents_of(cast(Sources, sources), on_reject), names, titles=titles)
     if span.is_bounded:
         texts = [text for text in texts if not text.date or span.holds(*day_bounds(text.date))]
-    others = None if background is None else [text.text for text in _read(background, names, on_reject)]
+    others = (
+        None if background is None else [each.text for each in given_texts(documents_of(background, on_reject), names)]
+    )
     found = analyse(texts, settings, names, others, snapshot)
 
     if save and (snapshot or store is not None):
@@ -122,16 +122,3 @@ def _check(settings: Settings, *, has_files: bool, has_background: bool) -> None
     for name, share in {"min_confidence": settings.min_confidence, "threshold": settings.threshold}.items():
         if not (isinstance(share, int | float) and 0 <= share <= 1):
             raise IdeasError(f"{name} is {share!r}; give a number from 0 to 1")
-
-
-def _read(sources: Sources, names: Names, on_reject: OnReject | None, *, titles: bool = False) -> list[Text]:
-    def documents() -> Iterator[tuple[Document, str]]:
-        for item in as_reader(sources):
-            if isinstance(item, Record):
-                yield item.document, item.fingerprint
-            elif on_reject is None:
-                raise InputError(str(item))
-            else:
-                on_reject(item)
-
-    return given_texts(documents(), names, titles=titles)
