@@ -8,7 +8,7 @@ SOURCE := app ontology extractors graph queries
 EDITABLE := --config-settings editable_mode=strict --editable
 
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test test-server bench-server conformance lint format bench wheel clean always
+.PHONY: help setup demo test test-browser test-server bench-server conformance lint format bench wheel clean always
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -62,6 +62,15 @@ $(VENV)/comunica/node_modules/.bin/comunica-sparql: | $(BIN)/python
 
 test-server: setup $(COMUNICA) ## Run the server's slow tests, and the W3C's if given: make test-server W3C=FOLDER
 	SEQUELA_W3C="$(W3C)" SEQUELA_COMUNICA="$(COMUNICA)" $(BIN)/python -m pytest -q -rs tests/server/thorough
+
+CHROMIUM ?= chromium
+
+test-browser: setup ## Drive the explorer in headless Chromium, and leave screenshots in build/screenshots
+	@command -v "$(CHROMIUM)" > /dev/null || { [ "$$(id -u)" = 0 ] && apt-get update -qq \
+		&& DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium fonts-liberation; } \
+		|| (echo 'Install Chromium, or name its program: make test-browser CHROMIUM=google-chrome'; false)
+	$(BIN)/python -m pip install -qq --disable-pip-version-check playwright
+	CHROMIUM="$(CHROMIUM)" $(BIN)/python -m pytest -q tests/explorer/browser
 
 conformance: setup ## Check the graph against our shapes and CIDOC CRM's files: make conformance DATA=FOLDER
 	@test -n "$(DATA)" || (echo 'Name the folder with archaeology/ and vocabularies/: make conformance DATA=FOLDER'; false)

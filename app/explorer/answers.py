@@ -1,10 +1,10 @@
 """Runs the editor's query. This is imported by workers that are ended freely, so it stays light."""
 
-import re
 import time
 from itertools import islice
 from typing import NamedTuple
 
+from sequela.explorer.mistakes import Mistake, find_mistake
 from sequela.explorer.rendering import Visit
 from sequela.queries.library import Query, QueryError, named_queries, parse_query
 from sequela.queries.parameters import bind
@@ -13,7 +13,6 @@ from sequela.server.view import View
 
 MOST_ROWS = 200
 _LONGEST_CELL = 2000
-_POSITION = re.compile(r"error at (\d+):(\d+):? ?")
 
 
 class Question(NamedTuple):
@@ -32,9 +31,7 @@ class Answer(NamedTuple):
 class Fault(NamedTuple):
     message: str
     status: int = 400
-    line: int | None = None
-    column: int = 1
-    """Both count from 1, in the text as the user wrote it."""
+    mistake: Mistake | None = None
 
 
 def query_of(visit: Visit) -> Query | None:
@@ -59,11 +56,12 @@ def answer(store: View, question: Question) -> Answer | Fault:
         result = store.query(question.query, **question.values)
         rows = [list(map(_cell, row.values())) for row in islice(result, MOST_ROWS + 1)]
     except QueryError as error:
-        if (found := _POSITION.search(str(error))) is None:
+        if "error at " not in str(error):
             return Fault(str(error))
         bound = bind(question.query, question.values, store.snapshot)
-        line, column = _as_written(int(found[1]), int(found[2]), bound, question.query.sparql)
-        return Fault(str(error)[found.end() :] or "this is not valid SPARQL", 400, line, column)
+        return Fault(
+            str(error), 400, find_mistake(str(error), bound, question.query.sparql, store.snapshot.names.prefixes)
+        )
     return Answer(
         result.kind,
         result.columns,
@@ -76,13 +74,3 @@ def answer(store: View, question: Question) -> Answer | Fault:
 def _cell(value: object) -> object:
     is_long = isinstance(value, str) and not isinstance(value, Iri) and len(value) > _LONGEST_CELL
     return str(value)[:_LONGEST_CELL] + "…" if is_long else value
-
-
-def _as_written(line: int, column: int, bound: str, written: str) -> tuple[int, int]:
-    """The parser saw values in place of the parameters, which moves what follows them on a line."""
-    lines = written.split("\n")
-    line = min(line, len(lines))
-    own, parsed = lines[line - 1], bound.split("\n")[line - 1]
-    if own[: column - 1] != parsed[: column - 1]:
-        column += len(own) - len(parsed)
-    return line, min(max(column, 1), len(own) + 1)

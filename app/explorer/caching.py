@@ -7,7 +7,8 @@ from weakref import WeakKeyDictionary
 
 from sequela.server.view import View
 
-_P, _T = ParamSpec("_P"), TypeVar("_T")
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 _MOST_KEPT = 32
 
 

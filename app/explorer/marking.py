@@ -27,7 +27,7 @@ class Piece(NamedTuple):
 
 
 def colour_of(slot: str | None) -> str:
-    return _COLOURS.get(slot or "", "other")
+    return _COLOURS.get((slot or "").lower(), "other")
 
 
 def pieces(text: str, marks: Iterable[Mark]) -> list[Piece]:

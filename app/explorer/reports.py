@@ -11,7 +11,7 @@ from sequela.explorer.outlets import outlets_of
 from sequela.explorer.parts import document_of, span_of
 from sequela.extractors.records import Span
 from sequela.graph.statements import STATUS_CLASSES
-from sequela.ontology.vocabulary import DCTERMS, RDF, RDFS, ROLE, SQ, TYPE, VN
+from sequela.ontology.vocabulary import DCTERMS, RDF, ROLE, SQ, TYPE, VN
 from sequela.queries.index import Index
 
 _STATUSES = {SQ[name]: status for status, name in STATUS_CLASSES.items()}
@@ -35,7 +35,7 @@ class Filler(NamedTuple):
 
     @property
     def colour(self) -> str:
-        return colour_of(self.slot)
+        return colour_of(self.slot or self.role)
 
     @property
     def mark(self) -> Mark:
@@ -121,7 +121,8 @@ class Report:
     @cached_property
     def date(self) -> str | None:
         frame = self.one(SQ.timeFrame)
-        return frame and self._index.value(frame, RDFS.label)
+        days = (each.partition("T")[0] for each in self._index.label(frame).split("/")) if frame else ()
+        return " to ".join(dict.fromkeys(days)) or None
 
     @property
     def date_is_stated(self) -> bool:

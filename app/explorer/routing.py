@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 from urllib.parse import parse_qsl
 
 from starlette.requests import Request
@@ -20,7 +21,7 @@ from sequela.server.view import View
 _MOST_FIELDS = 100
 
 
-def in_worker(store: View, page: str, *arguments: object) -> object:
+def in_worker(store: View, page: str, /, *arguments: object) -> Any:
     """`page` is a module of `pages` and a function in it."""
     module, _, function = page.partition(".")
     return getattr(import_module(f"sequela.explorer.pages.{module}"), function)(store, *arguments)

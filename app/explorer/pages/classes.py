@@ -39,13 +39,20 @@ class Branch(NamedTuple):
 class Taxonomy(NamedTuple):
     labels: Mapping[str, str]
     children: Mapping[str | None, list[str]]
-    """Each class is under one parent only, so that counts add up. The tops are under None."""
+    """The tops are under None."""
+    beneath: Mapping[str, list[str]]
+    """Each class with all its subclasses, once each though some have two parents."""
 
     def branches(self, parent: str | None, events: Mapping[str, int]) -> list[Branch]:
-        found = []
-        for iri in self.children.get(parent, ()):
-            below = self.branches(iri, events)
-            found.append(Branch(iri, self.labels[iri], events.get(iri, 0) + sum(each.events for each in below), below))
+        found = (
+            Branch(
+                iri,
+                self.labels[iri],
+                sum(events.get(each, 0) for each in self.beneath[iri]),
+                self.branches(iri, events),
+            )
+            for iri in self.children.get(parent, ())
+        )
         return sorted(found, key=lambda each: (-each.events, each.label))
 
 
@@ -53,24 +60,32 @@ class Taxonomy(NamedTuple):
 def taxonomy(store: View) -> Taxonomy:
     index, classes = Index(store.snapshot), set(known_classes(store).values())
     children: dict[str | None, list[str]] = {}
+    beneath = {iri: index.below([iri], RDFS.subClassOf) for iri in classes}
     for iri in classes:
         space = TYPE if iri in TYPE else VN
-        parents = (each for each in index.values(iri, RDFS.subClassOf) if each in classes and each in space)
-        children.setdefault(min(parents, default=None), []).append(iri)
-    return Taxonomy({iri: index.label(iri) for iri in classes}, children)
+        above = (each for each in index.values(iri, RDFS.subClassOf) if each not in beneath[iri])  # so no cycle
+        parents: list[str | None] = [each for each in above if each in classes and each in space]
+        for parent in parents or [None]:
+            children.setdefault(parent, []).append(iri)
+    return Taxonomy({iri: index.label(iri) for iri in classes}, children, beneath)
 
 
 def directory(store: View, visit: Visit) -> Reply:
-    index, words = Index(store.snapshot), visit.get("q").strip().lower()
+    words = visit.get("q").strip().lower()
     with catalogue_of(store.snapshot) as (catalogue, standing):
-        tops = taxonomy(store).branches(None, catalogue.events_by_class() if catalogue else {})
-    verb_classes = [each for top in tops if top.iri in VN for each in _main_classes(top)]
+        tops = taxonomy(store).branches(None, catalogue.events_by("class") if catalogue else {})
+        uses = catalogue.events_by("action") if catalogue else {}
+    verb_classes = list({each.iri: each for top in tops if top.iri in VN for each in _main_classes(top)}.values())
     if words:
         with_verb = store.query(
             "SELECT ?class { ?class lex:member|lex:minorMember $verb }", verb=words.replace(" ", "_")
         )
         members = {row["class"] for row in with_verb}
-        verb_classes = [each for each in verb_classes if words in each.label.lower() or _holds(each, members)]
+        verb_classes = [
+            each
+            for each in verb_classes
+            if words in each.label.lower() or not members.isdisjoint(taxonomy(store).beneath[each.iri])
+        ]
     verb_classes.sort(key=lambda each: (-each.events, each.label))
     paging = visit.paging(len(verb_classes), _PAGE_SIZE)
     shown = verb_classes[paging.rows] if visit.get("show") == "verbs" else []
@@ -78,7 +93,7 @@ def directory(store: View, visit: Visit) -> Reply:
     return visit.render(
         "classes",
         types=types[0].children if len(types) == 1 else types,
-        verb_classes=[(each, _verbs(sorted(index.values(each.iri, LEX.member)))) for each in shown],
+        verb_classes=[(each, sorted(_members(store, each.iri), key=lambda verb: -uses.get(verb, 0))) for each in shown],
         most_members=_MOST_MEMBERS,
         paging=paging,
         standing=standing,
@@ -112,7 +127,8 @@ def verb_class(store: View, visit: Visit, iri: str) -> Reply:
         is_type=iri in TYPE,
         definition=facts.get(SKOS.definition, [None])[0],
         related={name: values for name, values in related.items() if values},
-        verbs=_verbs(facts.get(LEX.member, []) + facts.get(LEX.verb, [])),
+        verbs=_verbs(facts.get(LEX.verb, []))
+        or (_members(store, iri) if LEX.member in facts or len(lineage) > 1 else []),
         nouns=_verbs(facts.get(LEX.noun, [])),
         roles=[
             (index.label(role), ", ".join(map(index.label, use.get(LEX.restriction, ()))))
@@ -126,15 +142,16 @@ def verb_class(store: View, visit: Visit, iri: str) -> Reply:
 
 
 def _strongest_links(store: View, visit: Visit, iri: str) -> Markup | None:
-    """A class that is both a cause and an effect has a box on each side, so that every arrow points right."""
+    """A class may be both cause and effect. A space after its IRI gives it a second box, so all arrows point right."""
     index = Index(store.snapshot)
     nodes, edges = {iri: Node(index.label(iri), "class")}, []
     for near, far, suffix in (("effectClass", "causeClass", ""), ("causeClass", "effectClass", " ")):
         for row in store.query(_STRONGEST.format(near=near, far=far, iri=terms.iri(iri), limit=_MOST_LINKS)):
             other = row["other"] + suffix
             nodes[other] = Node(f"{index.label(row['other'])} ({row['support']:,})", "class")
-            edges.append(Edge(*((iri, other) if suffix else (other, iri)), "cause", HAPPENED, row["support"], None))
-    return causal_graph(visit, nodes, edges, {iri}, False) if edges else None
+            cause, effect = (iri, other) if suffix else (other, iri)
+            edges.append(Edge(cause, effect, "cause", HAPPENED, row["support"], None))
+    return causal_graph(visit, nodes, edges, {iri}) if edges else None
 
 
 def _main_classes(branch: Branch) -> list[Branch]:
@@ -144,8 +161,10 @@ def _main_classes(branch: Branch) -> list[Branch]:
     return [each for child in branch.children for each in _main_classes(child)] or [branch]
 
 
-def _holds(branch: Branch, iris: set[str]) -> bool:
-    return branch.iri in iris or any(_holds(child, iris) for child in branch.children)
+def _members(store: View, iri: str) -> list[str]:
+    """With those of its subclasses."""
+    index = Index(store.snapshot)
+    return _verbs(sorted({verb for each in taxonomy(store).beneath[iri] for verb in index.values(each, LEX.member)}))
 
 
 def _verbs(members: list[str]) -> list[str]:

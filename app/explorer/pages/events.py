@@ -21,8 +21,8 @@ from sequela.queries.index import Index
 from sequela.server.view import View
 
 LEAST_CONFIDENCE = 0.5
-_MOST_LINKS = 14
-_FEW_LINKS = 6
+_MOST_LINKS = 10
+_FEW_LINKS = 5
 _MOST_REPORTS = 30
 _MOST_SENTENCES = 60
 
@@ -110,7 +110,7 @@ def _links(store: View, visit: Visit, iri: str) -> Links | None:
         return None
     if len(found.edges) <= _FEW_LINKS:
         found = causes(2)
-    return Links(found, causal_graph(visit, found.nodes, found.edges, found.starts, found.is_cut))
+    return Links(found, causal_graph(visit, found.nodes, found.edges, found.starts))
 
 
 def _as_text(value: object) -> str:

@@ -21,6 +21,11 @@ EXAMPLES = {
     "archaeology": "The cairn was excavated by Mr J Anderson in 1866. "
     "Two flint arrowheads and a Bronze Age urn were found.",
 }
+_LABELS = {
+    "GPE": "Place", "LOC": "Place", "FAC": "Structure", "ORG": "Organisation", "NORP": "Nationality or group",
+    "CARDINAL": "Number", "WORK_OF_ART": "Work of art",
+    "PERSNAME": "Person", "SITETYPE": "Site type", "SITENAME": "Site",
+}  # fmt: skip
 
 
 class Card(NamedTuple):
@@ -101,10 +106,16 @@ def _names(extraction: Extraction, index: Index) -> list[tuple[str, str, Named |
             meant = _named(index.names.entity(entity.referent), entity.referent.name, index)
         elif entity.term:
             meant = _named(entity.term.iri, entity.term.label, index)
-        elif entity.time:
+        elif entity.time and entity.time.earliest is not None:
             meant = Named("", entity.time.value)
         if entity.label != "EVENT" or meant:
-            found.append((phrases.label(entity.span, extraction.document.text), entity.label, meant))
+            found.append(
+                (
+                    phrases.label(entity.span, extraction.document.text),
+                    _LABELS.get(entity.label, entity.label.capitalize()),
+                    meant,
+                )
+            )
     return list(dict.fromkeys(found))
 
 

@@ -134,7 +134,7 @@ def plot_of(store: View, run: str, idea: str | None = None) -> Plot:
         )
         rows = (Pair(*row.values()) for row in store.query(_STRONGEST.format(pairs=pattern, limit=_DRAWN)))
         pairs[relation] = [each._replace(first=labels[each.first], second=labels[each.second]) for each in rows]
-    reach = 1.05 * max([0.5, *(abs(each.pmi) for own in pairs.values() for each in own)])
+    reach = 1.15 * max([0.5, *(abs(each.pmi) for own in pairs.values() for each in own)])
     return Plot(pairs, Axis(-1, 1), Axis(-reach, reach, ticks=8))
 
 

@@ -73,7 +73,8 @@ def directory(store: View, visit: Visit) -> Reply:
     shown = [
         (each, [Memory(iri, index) for iri in _ranked(store, each.run)[:_PREVIEW]]) for each in events[paging.rows]
     ]
-    return visit.render("remembering", events=shown, paging=paging, is_empty=not everything)
+    has_run = not everything and any(each.kind == "remember" for each in analyses(store).values())
+    return visit.render("remembering", events=shown, paging=paging, is_empty=not everything, has_run=has_run)
 
 
 def memories(store: View, visit: Visit, run: str) -> Reply | None:

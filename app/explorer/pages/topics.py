@@ -171,8 +171,8 @@ def _seconds(time: str) -> float:
 
 def _date_labels(first: float, last: float) -> list[Tick]:
     ends = [datetime.fromtimestamp(each, UTC) for each in (first, last)]
-    locator = dates.AutoDateLocator(UTC, minticks=3, maxticks=MOST_LABELS)
-    times = dates.num2date(locator.tick_values(*ends), UTC)
+    locator = dates.AutoDateLocator(UTC, minticks=3, maxticks=MOST_LABELS)  # type: ignore[no-untyped-call]
+    times = dates.num2date(locator.tick_values(*ends), UTC)  # type: ignore[no-untyped-call]
     times = [each for each in times if ends[0] <= each <= ends[1]]
     if any(each.hour or each.minute or each.second for each in times):
         format = "%d %b %H:%M"

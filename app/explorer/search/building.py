@@ -100,6 +100,11 @@ class _Writer:
 
     def replace(self, documents: list[str]) -> None:
         found = self._reader.read(documents)
+        # A site is listed though it has no event, and a new record may rename it.
+        for site in self._reader.sites(documents):
+            _, label = self._reader.describe("entity", site)
+            row = label, name_key(label), self._tag(("entity", site))
+            self._run("UPDATE tags SET label = ?, folded = ? WHERE id = ?", row)
         for document in documents:
             path = document.removeprefix(self._prefix)
             self._remove(path)

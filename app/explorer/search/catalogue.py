@@ -90,9 +90,9 @@ class Catalogue:
         found = [Tagged(key, kind, label, int(counts[id])) for id, key, kind, label in rows]
         return sorted(found, key=lambda each: (-each.incidents, each.label, each.key))
 
-    def events_by_class(self) -> dict[str, int]:
-        """Of what happened, under each event's own type and verb class only."""
-        rows = self._run("SELECT id, key FROM tags WHERE facet = 'class'")
+    def events_by(self, facet: Facet) -> dict[str, int]:
+        """Of what happened. An event counts under its own type and verb class only."""
+        rows = self._run("SELECT id, key FROM tags WHERE facet = ?", (facet,))
         return {key: int(self._events[id]) for id, key in rows if id < len(self._events)}
 
     def hit(self, rows: Sequence[int] | Integers, words: str) -> Hit:

@@ -42,7 +42,7 @@ class Columns(NamedTuple):
     pair_tag: Integers
     """These two have an element for each tag of each report."""
     tag_kind: Integers
-    """By the tag's id, a position in TAG_KINDS."""
+    """By the tag's id, a position in TAG_KINDS; -1 for one that has gone."""
 
     def with_any(self, tags: Iterable[int]) -> Mask:
         wanted = np.zeros(len(self.tag_kind), bool)
@@ -74,7 +74,7 @@ def read_columns(arrays: bytes) -> Columns:
 
 
 def make_columns(database: sqlite3.Connection, index: Index) -> bytes:
-    """Also deletes the tags that nothing has any more."""
+    """Also deletes the tags that no report has any more, but for sites that the store still has."""
     groups, values, tags = _groups(index), array("q"), bytearray()
     for *fields, report, packed in database.execute(_IN_ORDER):
         values.extend((*fields, groups.get(report, 0), len(packed) // 4))
@@ -85,8 +85,11 @@ def make_columns(database: sqlite3.Connection, index: Index) -> bytes:
 
     kinds = dict(database.execute("SELECT id, kind FROM tags"))
     unused = kinds.keys() - set(np.unique(pair_tag).tolist())
+    sites = database.execute("SELECT id, key FROM tags WHERE kind = 'Site'")
+    unused -= {id for id, site in sites if id in unused and index.has(site)}
     database.executemany("DELETE FROM tags WHERE id = ?", zip(unused))
-    tag_kind = np.zeros(max(kinds, default=0) + 1, np.int8)
+    kinds = {id: kind for id, kind in kinds.items() if id not in unused}
+    tag_kind = np.full(max(kinds, default=0) + 1, -1, np.int8)
     tag_kind[list(kinds)] = list(map(TAG_KINDS.index, kinds.values()))
 
     id, sentence, status = numbers[0].astype(np.int32), numbers[1].astype(np.int32), numbers[2].astype(np.int8)

@@ -39,7 +39,7 @@ class Findings(NamedTuple):
 def find(store: View, visit: Visit, page_size: int) -> tuple[Findings | None, Standing]:
     """None while there is no index."""
     with catalogue_of(store.snapshot) as (catalogue, standing):
-        return catalogue and _findings(store, catalogue, visit, page_size), standing
+        return _findings(store, catalogue, visit, page_size) if catalogue else None, standing
 
 
 def _findings(store: View, catalogue: Catalogue, visit: Visit, page_size: int) -> Findings:

@@ -26,6 +26,7 @@ _STATUS_NUMBERS = {SQ[name]: number for number, name in enumerate(STATUS_CLASSES
 _NAMED = """
     GRAPH ?g { { ?mention sq:denotes ?b } UNION { ?mention sq:involves ?b } UNION { ?mention sq:nationality ?b } }
     LATERAL { GRAPH ?g { ?a ?slot ?mention } } FILTER (?slot != sq:accordingTo)"""
+_ABOUT = "GRAPH ?g { ?g crm:P129_is_about ?b } BIND (?g AS ?a)"
 
 Tag = tuple[Facet, str]
 
@@ -73,6 +74,9 @@ class Reader:
             for document, sentences in found.items()
         }
 
+    def sites(self, documents: Sequence[str]) -> list[str]:
+        return sorted({site for _, site in self._pairs(" ".join(map(terms.iri, documents)), _ABOUT)})
+
     def describe(self, facet: Facet, key: str) -> tuple[str, str]:
         """A tag's kind and label."""
         if facet in ("action", "outlet"):
@@ -116,7 +120,7 @@ class Reader:
         tags: dict[str, set[Tag]] = defaultdict(set)
         for document in documents:
             tags[document].update(("outlet", each) for each in outlets_of(fields.get(document), filed_as(document)[0]))
-        for document, site in self._pairs(graphs, "GRAPH ?g { ?g crm:P129_is_about ?b } BIND (?g AS ?a)"):
+        for document, site in self._pairs(graphs, _ABOUT):
             tags[document].add(("entity", site))
         return tags
 

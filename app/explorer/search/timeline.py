@@ -11,7 +11,7 @@ from sequela.explorer.search.reading import UNDATED
 
 _MOST_BARS = 130
 # A few stated dates lie centuries from the rest, and would squeeze them into one bar.
-_OUTLYING = 0.02
+_OUTLYING = 0.04
 _YEARS = {1: "year", 10: "decade", 100: "century", 1000: "millennium"}
 
 

@@ -73,18 +73,20 @@ for (const editor of all(".editor")) {
     const before = [...lines.slice(0, row), [...lines[row]].slice(0, text.dataset.column - 1).join("")].join("\n");
     window.addEventListener("load", () => {
       text.focus({ preventScroll: true });
-      text.setSelectionRange(before.length, before.length + 1);
+      text.setSelectionRange(before.length, before.length + Number(text.dataset.length));
       text.scrollTop = Math.max(0, (row - 5) * parseFloat(getComputedStyle(text).lineHeight));
     });
   }
 }
 
-// On a narrow screen, what matters is brought into view.
+// What matters is brought into view.
 const centre = (box, element) => {
   if (element) box.scrollLeft += element.getBoundingClientRect().left + element.getBoundingClientRect().width / 2 - innerWidth / 2;
 };
 all("[data-centre]").forEach((box) => centre(box, box.querySelector(".subject")));
-all(".top nav").forEach((box) => centre(box, box.querySelector("[aria-current]")));
+for (const chosen of all(".examples [aria-current]")) {
+  chosen.closest("ul").scrollTop = chosen.offsetTop - chosen.closest("ul").offsetTop - 60;
+}
 if (matchMedia("(max-width: 46rem)").matches) all("[data-closed-if-narrow]").forEach((details) => (details.open = false));
 
 // While the index is first made the page looks again, unless someone is typing.
