@@ -16,7 +16,7 @@ from sequela.extractors.archaeology.tagging import SHIPPED, RecordTagger
 from sequela.extractors.records import Span
 
 THEIR_LABEL = {"ARTEFACT": "ART", "PERIOD": "PER", "PLACE": "LOC"}
-# Their PER also covers years, and their LOC addresses.
+# The set has no class for years or for streets, so a second table counts them as periods and places.
 WIDER = THEIR_LABEL | {"DATE": "PER", "ADDRESS": "LOC"}
 
 

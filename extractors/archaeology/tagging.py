@@ -11,6 +11,7 @@ from sequela.extractors.archaeology.marks import Mark, Marked, MarkedEvent, Mark
 from sequela.extractors.records import Span, Status
 from sequela.extractors.tagger import files
 from sequela.extractors.tagger.decoding import Array
+from sequela.extractors.tagger.features import RecordFeatures
 from sequela.extractors.tagger.labels import RecordLabels
 from sequela.extractors.tagger.nesting import Guess, nested
 from sequela.extractors.tagger.record_words import split
@@ -19,7 +20,7 @@ from sequela.extractors.tagger.words import Words
 from sequela.ontology.errors import SequelaError
 
 SHIPPED = Path(__file__).with_name("model")
-DEFAULT_THRESHOLD = 0.5
+DEFAULT_THRESHOLD = 0.7
 LEAST_BELIEF = 0.03
 """The network reports no span under this."""
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -75,7 +76,7 @@ class RecordTagger:
         self.labels = read_labels(model)
         self.version = files.model_version(model)
         try:
-            self._network = Network(model)
+            self._network = Network(model, RecordFeatures)
         except Exception as error:  # ONNX Runtime's errors have no root of their own.
             raise TaggerError(f"the files in {model} are damaged; copy the model again, or train it again") from error
         self._slots = list(self.labels.slots)

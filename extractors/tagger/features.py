@@ -15,6 +15,7 @@ FEATURES_PER_WORD = PIECES_PER_WORD + 2
 SUFFIX_ROWS = 2048
 SHAPE_ROWS = 9
 LONGEST_WORD = 40
+SHORT_NAME = 4
 
 _PLAIN_MARKS = str.maketrans(
     {"“": '"', "”": '"', "«": '"', "»": '"', "‘": "'", "’": "'", "`": "'", "—": "--", "…": "..."}
@@ -69,3 +70,16 @@ class WordFeatures:
             self.first_suffix_row + zlib.crc32(folded[-3:].encode()) % SUFFIX_ROWS,
             self.first_shape_row + shape(word),
         )
+
+
+class RecordFeatures(WordFeatures):
+    """Records are full of short names such as Urr and Echt, whose pieces are those of unrelated words and mislead.
+
+    Such a word is given as unknown, so that the network goes by its capital and its context.
+    """
+
+    def __call__(self, word: str) -> tuple[int, ...]:
+        rows = super().__call__(word)
+        if len(word) <= SHORT_NAME and rows[1] and word.istitle() and word.isalpha():
+            return (self.unknown_row, *[0] * PIECES_PER_WORD, rows[-1])
+        return rows

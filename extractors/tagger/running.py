@@ -80,8 +80,8 @@ def _runs_of(texts: Sequence[Split]) -> Iterator[Run]:
 class Network:
     """The weights in a model folder. Single-threaded."""
 
-    def __init__(self, folder: Path) -> None:
-        self._features = lru_cache(maxsize=100_000)(WordFeatures(folder / files.PIECES))
+    def __init__(self, folder: Path, features: type[WordFeatures] = WordFeatures) -> None:
+        self._features = lru_cache(maxsize=100_000)(features(folder / files.PIECES))
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for every shape of batch.

@@ -12,7 +12,7 @@ from sequela.extractors.archaeology.annotations.passages import Passage, Scheme
 from sequela.extractors.archaeology.annotations.scoring import ALL, score
 from sequela.extractors.archaeology.tagging import RecordTagger
 from sequela.extractors.tagger import files
-from sequela.extractors.tagger.features import WordFeatures
+from sequela.extractors.tagger.features import RecordFeatures
 from sequela.extractors.training.batches import WordNumbers
 from sequela.extractors.training.examples import read_json
 from sequela.extractors.training.lessons import with_variants
@@ -48,7 +48,7 @@ class Recipe:
     labelled_batch_words: int = 1_500
     variations: float = 50
     """How many times the teachers label each labelled sentence, with other entities in it."""
-    student_steps: int = 1_600
+    student_steps: int = 2_000
     student_batch_words: int = 16_000
     """Of text that the teachers have labelled."""
     seed: int = 0
@@ -99,7 +99,7 @@ class Course:
         recipe = self.recipe
         words = chain.from_iterable(chain((example.words for example in self.examples), *self.texts.values()))
         write_pieces(words, self.terms, self.work / files.PIECES)
-        features = WordFeatures(self.work / files.PIECES)
+        features = RecordFeatures(self.work / files.PIECES)
         student = RecordStudent(self.labels, features.rows, 0 if lessons else DROPOUT)
         start_from_news(student, self.work / files.PIECES, self.terms)
         student.to(self.device)

@@ -22,7 +22,7 @@ LISTED_SHIFT = 0.5
 
 def _word_lists(terms: Terms) -> dict[tuple[str, str], set[str]]:
     """For each label, the words that are a whole term; for types, also those that end one or come earlier in one."""
-    lists = defaultdict(set)
+    lists: dict[tuple[str, str], set[str]] = defaultdict(set)
     for label, each in terms.items():
         for *first, last in (term.lower().replace("-", " ").split() for term in each):
             if label in TYPES:

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from sequela.extractors.tagger import files
-from sequela.extractors.tagger.features import WordFeatures
+from sequela.extractors.tagger.features import RecordFeatures
 from sequela.extractors.tagger.labels import RecordLabels
 from sequela.extractors.training.batches import WordNumbers
 from sequela.extractors.training.export import write_network
@@ -41,7 +41,7 @@ class Plan(NamedTuple):
 def study(
     student: RecordStudent,
     labels: RecordLabels,
-    features: WordFeatures,
+    features: RecordFeatures,
     examples: Sequence[Example],
     terms: Mapping[str, Sequence[str]],
     plan: Plan,
@@ -70,7 +70,7 @@ def study(
 
 def ship(student: RecordStudent, labels: RecordLabels, pieces: Path, examples: Sequence[Example], folder: Path) -> None:
     """Writes the three files of a model. The `examples` fix the scales of its quantisation."""
-    features, rng = WordFeatures(pieces), random.Random(0)
+    features, rng = RecordFeatures(pieces), random.Random(0)
     calibration = []
     for length in (len(example.words) for example in rng.choices(examples, k=CALIBRATION_BATCHES)):
         alike = [example.words for example in examples if len(example.words) == length][:CALIBRATION_SENTENCES]

@@ -16,7 +16,7 @@ from torch import Tensor
 from sequela.extractors.archaeology.annotations.passages import Passage
 from sequela.extractors.archaeology.tagging import read_labels
 from sequela.extractors.tagger import files
-from sequela.extractors.tagger.features import WordFeatures
+from sequela.extractors.tagger.features import RecordFeatures
 from sequela.extractors.tagger.labels import RecordLabels
 from sequela.extractors.tagger.record_words import plain_words
 from sequela.extractors.training.export import load_exported
@@ -90,7 +90,7 @@ def tune(
     device, rng = seeded_device(seed)
     examples = [example for passage in passages for example in examples_of(passage)]
     labels = _merged(labels_of(passages, examples), read_labels(start))
-    features = WordFeatures(start / files.PIECES)
+    features = RecordFeatures(start / files.PIECES)
     student = relabelled(start, labels, features.rows).to(device)
     steps = epochs * max(LEAST_BATCHES, math.ceil(sum(len(example.words) for example in examples) / BATCH_WORDS))
     run = hashlib.sha256(ascii((examples, files.model_version(start), steps, seed)).encode()).hexdigest()

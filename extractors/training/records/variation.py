@@ -71,9 +71,13 @@ class Variation:
         return len(word) > 3 and word.istitle() and word.isalpha() and word.lower() not in self._common
 
     def name(self) -> str:
-        """A known name, or half of one and half of another, since most farms and people are in no list."""
-        one, other = self._rng.choices(self._names, k=2)
-        return one if self._rng.random() < 0.5 else one[: (len(one) + 1) // 2] + other[len(other) // 2 :]
+        """A known name, or the start of one and the end of another, since most farms and people are in no list."""
+        rng = self._rng
+        one, other = rng.choices(self._names, k=2)
+        chance = rng.random()
+        if chance < 0.4:
+            return one[: rng.randint(2, 3)] + other[-rng.randint(1, 3) :]
+        return one if chance < 0.7 else one[: (len(one) + 1) // 2] + other[len(other) // 2 :]
 
     def _renamed(self, word: str, label: str) -> str:
         rng = self._rng
@@ -93,7 +97,7 @@ class Variation:
         if label in self._terms and rng.random() < 0.5:
             *first, last = rng.choice(self._terms[label])
             if label == "PLACE":
-                return Phrase((*first, self.name() if self._is_name(last) and rng.random() < 0.5 else last))
+                return Phrase((*first, self.name() if self._is_name(last) and rng.random() < 0.7 else last))
             return Phrase((*first, plural(last) if is_plural and not _is_plural([last]) else last))
         words, inner = rng.choice(self._seen.get((label, is_plural)) or [Phrase(tuple(old))])
         return Phrase(tuple(self._renamed(word, label) for word in words), inner)
