@@ -53,7 +53,7 @@ demo: setup ## Ingest the example corpus, query it, and predict
 	$(BIN)/sequela predict "Magnitude 7 earthquake strikes off Chile" $(DEMO)
 
 test: setup ## Run the tests
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
 
 COMUNICA := $(if $(shell command -v npm),$(VENV)/comunica/node_modules/.bin/comunica-sparql)
 

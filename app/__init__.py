@@ -53,11 +53,11 @@ if TYPE_CHECKING:
     from sequela.graph.ideas.result import Ideas as Ideas
     from sequela.graph.imports.loading import Import as Import
     from sequela.graph.imports.reading import RdfError as RdfError
+    from sequela.graph.intensity.model import TopicError as TopicError
+    from sequela.graph.intensity.result import Topics as Topics
     from sequela.graph.remembering.records import Memory as Memory
     from sequela.graph.remembering.result import Remembering as Remembering
     from sequela.graph.remembering.scores import RememberError as RememberError
-    from sequela.graph.intensity.model import TopicError as TopicError
-    from sequela.graph.intensity.result import Topics as Topics
     from sequela.graph.removal import NotFoundError as NotFoundError
     from sequela.graph.summary import Status as Status
     from sequela.idea_relations import ideas as ideas

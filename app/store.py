@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from sequela.forecasts import Forecast
     from sequela.graph.additions.keeping import Addition, OntologyChange
     from sequela.graph.ideas.result import Ideas
-    from sequela.graph.remembering.result import Remembering
     from sequela.graph.intensity.result import Topics
+    from sequela.graph.remembering.result import Remembering
     from sequela.learning import LearnReport
     from sequela.prediction import Forecaster
     from sequela.queries.causes.result import Causes

@@ -26,10 +26,10 @@ def everything(tmp_path_factory):
     return write(tmp_path_factory.mktemp("everything"), [*NEWS, *LINKED])
 
 
-# These need rules or site records, so tests/prediction and test_archaeology_queries.py run them.
+# These need rules, site records or an analysis, whose own tests run them.
 ELSEWHERE = {"rules", "tree", "precedents", "predictions", "excavations", "fieldwork", "finds", "site-history", "sites"}
-ELSEWHERE |= {"topics", "bursts", "topic-timeline", "topic-documents", "burst-documents", "burst-events"}  # tests/topics
-ELSEWHERE |= {"memories", "most-remembered", "memory-sources"}  # tests/remembering
+ELSEWHERE |= {"topics", "bursts", "topic-timeline", "topic-documents", "burst-documents", "burst-events"}
+ELSEWHERE |= {"memories", "most-remembered", "memory-sources"}
 ELSEWHERE |= {"ideas", "idea-relations", "idea-prevalence", "idea-examples", "idea-balance"}
 
 
