@@ -55,7 +55,7 @@ rules: setup ## Learn the built-in rules again: make rules DATA=FOLDER
 	$(BIN)/python -m sequela.queries.prediction.shipping $(WORK)/rules-store
 
 expectations: setup ## Learn common sense from its lessons again; `make rules` must follow
-	$(BIN)/python -m sequela.queries.prediction.teaching queries/prediction/lessons.tsv
+	$(BIN)/python -m sequela.queries.prediction.teaching queries/prediction/lessons
 
 encoder: train-setup ## Fetch the sentence encoder again
 	cp -L "$$($(TRAIN_VENV)/bin/python -c 'from huggingface_hub import hf_hub_download as get; \

@@ -44,9 +44,7 @@ class _Effects:
     def __init__(self, source: Source) -> None:
         self.source = source
         self._numbers = {name: at for at, name in enumerate(source.actions)}
-        actions = source.model.arrays["actions"]
-        order = np.argsort(actions, kind="stable")
-        self._by_action = np.split(order, actions[order].searchsorted(np.arange(1, len(source.actions))))
+        self._by_action = source.model.by_action
 
     @cached_property
     def _actions_by_type(self) -> dict[str | None, set[int]]:

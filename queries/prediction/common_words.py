@@ -27,6 +27,7 @@ _AMOUNTS = word_set(
     nine none number one other rest score second seven several six some ten third thirty thousand three total twelve
     twenty two"""
 )
+_MOSTLY_VERBS = word_set("are have")
 _TIMES = word_set(
     """april august day decade december evening february friday hour january july june minute monday month morning night
     november october pct percent quarter saturday september sunday thursday time today tomorrow tuesday wednesday week
@@ -122,7 +123,7 @@ def is_ordinary(word: str) -> bool:
     lemma = lemma_of(word)
     if not (word.replace("-", "").isalpha() and word.islower() and len(word) > 2) or word in PRONOUNS:
         return False
-    if lemma in _AMOUNTS or lemma in _TIMES or not _national_words().isdisjoint((word, lemma)):
+    if lemma in _AMOUNTS or lemma in _TIMES or word in _MOSTLY_VERBS or not _national_words().isdisjoint((word, lemma)):
         return False
     return is_noun(lemma) or is_noun(word) or lemma in kinds.news_senses()
 

@@ -73,5 +73,7 @@ def cause_of(extraction: Extraction, names: Names) -> Cause:
     frame = view.frame(main)
     sentence = next(event.sentence for event in extraction.events if event.trigger == extraction.main_event)
     if frame.place is None and len(named) == 1:
-        frame = frame._replace(place=named[0])
+        # In "Pakistan shells Afghan villages" the country that acts is not where it happens.
+        is_actor = frame.actor is not None and frame.actor.entity == named[0]
+        frame = frame._replace(place=(frame.object.country if is_actor and frame.object else None) or named[0])
     return Cause(frame, sentence.of(text))

@@ -24,7 +24,7 @@ _PARTICIPLES = dict(
         traffic:trafficked relay:relayed summons:summoned"""
     )
 )
-_PREFIX = re.compile(r"^(?:.+-|re|un|out|over|under|mis|with|up|fore|off|be)(?=..)")
+_PREFIX = re.compile(r"^(?:.+-|re|under|un|out|over|mis|with|up|fore|off|be)(?=..)")
 _DOUBLING = re.compile(
     r"(?:.+-|re|un|out|over)?(?:qu|[^aeiou])*[aeiou][^aeiouwxy]"
     r"|.*(?:[^i]mit|[^f]fer|cur|pel|trol|quit|quip|kidnap|gret|bel|deter|program|handicap|wiretap|debug)"

@@ -1,30 +1,30 @@
 """From precedents to a model: the tree, its rules, and the weights that rank them."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from sequela.extractors.meaning import WIDTH, Encoder
+from sequela.extractors.meaning import Encoder
 from sequela.extractors.tagger.decoding import Array
 from sequela.ontology.lexicon import Lexicon
 from sequela.queries.prediction import network
-from sequela.queries.prediction.calibration import fit_blend
+from sequela.queries.prediction.calibration import fit_blend, fit_trends
 from sequela.queries.prediction.frames import span_of
 from sequela.queries.prediction.generalisation import Generaliser
 from sequela.queries.prediction.model import FORMAT, Model, as_array, pack, packed_rows, write_model
 from sequela.queries.prediction.placeless import without_countries
 from sequela.queries.prediction.precedents import Example
 from sequela.queries.prediction.pruning import Plausibility
-from sequela.queries.prediction.ranking import LEVELS, SIGNALS, Blend, Ranker, network_inputs
+from sequela.queries.prediction.ranking import SIGNALS, Blend, Ranker, network_inputs
 from sequela.queries.prediction.records import Precedent, Rule, Template
-from sequela.queries.prediction.rules import derive_rules
+from sequela.queries.prediction.rules import derive_rules, gist_of, wording_of
 from sequela.queries.prediction.tree import Descent, Tree, build_tree
+from sequela.queries.prediction.vectors import LEVELS, reduced, restored
 
-DIMENSIONS = 128
 FEATURES = 700
 MOST_ACTIONS = 700
 MOST_FEATURES_EACH = 32
@@ -35,6 +35,8 @@ MOST_HELD_OUT = 1500
 
 _ASKED = ("after", "following")
 _LOOSE_WEIGHT = 0.1
+_LOOSE_FOR_NETWORK = 2
+"""It is told each precedent's signal, so it can make more of the loose ones."""
 
 _NOUN_WEIGHT = 0.3
 _LATER_WEIGHT = 0.15
@@ -65,20 +67,6 @@ def learn_earlier(model: Model, until: int, folder: Path, lexicon: Lexicon, on_p
     fit([each for _, each in kept], vectors, model.arrays["basis"], folder, lexicon, on_progress, settings)
 
 
-def reduced(vectors: Array) -> tuple[Array, Array]:
-    """The vectors in int8 along their main axes, and those axes. A few vectors do not show the axes, and stay whole."""
-    basis = np.eye(WIDTH, dtype=np.float32)
-    if len(vectors) >= LEAST_FOR_NETWORK:
-        basis = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, : -DIMENSIONS - 1 : -1].copy()
-    return (projected(vectors, basis) * LEVELS).round().astype(np.int8), basis
-
-
-def projected(vectors: Array, basis: Array) -> Array:
-    along: Array = vectors @ basis
-    along /= np.linalg.norm(along, axis=-1, keepdims=True)
-    return along
-
-
 def fit(
     precedents: Sequence[Precedent],
     vectors: Array,
@@ -103,7 +91,8 @@ def fit(
         "delays": np.array([-1 if each.delay is None else each.delay for each in precedents], np.int32),
     }
     on_progress("learning to rank them")
-    features, blend = fit_ranking(precedents, arrays, tree, generaliser)
+    start = Blend(*settings.get("blend", ()))
+    features, blend = fit_ranking(precedents, arrays, list(actions), tree, generaliser, start)
     recorded = {
         "format": FORMAT,
         "last_date": max((each.date for each in precedents if each.date is not None), default=None),
@@ -121,12 +110,17 @@ def fit(
 
 
 def fit_ranking(
-    precedents: Sequence[Precedent], arrays: dict[str, Array], tree: Tree, generaliser: Generaliser
+    precedents: Sequence[Precedent],
+    arrays: dict[str, Array],
+    actions: list[str],
+    tree: Tree,
+    generaliser: Generaliser,
+    start: Blend,
 ) -> tuple[list[str], Blend]:
-    """Adds the network to `arrays`, and gives its features and the blend. Both are first tried on the last tenth."""
+    """Adds the network and trends to `arrays`, and gives its features and the blend, fitted on the last tenth."""
     count = len(precedents)
     if count < LEAST_FOR_BLEND:
-        return [], Blend()
+        return [], start
     found = [generaliser.features(each.cause) for each in precedents]
     names = _commonest(Counter(chain.from_iterable(found)), FEATURES)
     features = {name: at for at, name in enumerate(dict.fromkeys([*SIGNALS, *names]))}
@@ -140,7 +134,9 @@ def fit_ranking(
 
     split, chance = count - count // 10, np.random.default_rng(0)
     targets = np.minimum(arrays["actions"], min(MOST_ACTIONS, int(arrays["actions"].max())))
-    weights = arrays["weights"] / arrays["weights"].mean()
+    is_asked = np.array([each.signal in _ASKED for each in precedents])
+    weights = np.where(is_asked, arrays["weights"], arrays["weights"] * _LOOSE_FOR_NETWORK)
+    weights /= weights.mean()
     learner = None
     if count >= LEAST_FOR_NETWORK:
         learner = network.untrained(inputs(np.arange(1)).shape[1], np.bincount(targets, weights), chance)
@@ -148,18 +144,27 @@ def fit_ranking(
         network.train(learner, inputs, targets, weights, order, chance)
         arrays |= learner._asdict()
 
-    ranker, descent = Ranker(arrays, tree.parents, split), Descent(tree, generaliser)
-    asked = [at for at in range(split, count) if precedents[at].signal in _ASKED]
+    ranker, descent = Ranker(arrays, actions, tree.parents, split), Descent(tree, generaliser)
+    asked = [at for at in range(split, count) if is_asked[at]]
     held_out = np.array(asked if len(asked) >= LEAST_FOR_BLEND // 5 else range(split, count))[-MOST_HELD_OUT:]
+    vectors = arrays["vectors"][held_out]
+    cases = zip(
+        held_out, inputs(held_out), vectors / np.float32(LEVELS), restored(vectors, arrays["basis"]), strict=True
+    )
     opinions = [
-        ranker.opinions(row, ranker.similarities(vector / np.float32(LEVELS)), descent.path(precedents[at].cause))
-        for at, row, vector in zip(held_out, inputs(held_out), arrays["vectors"][held_out], strict=True)
+        ranker.opinions(row, meaning, ranker.similarities(vector), descent.path(precedents[at].cause))
+        for at, row, vector, meaning in cases
     ]
-    blend = fit_blend(np.array(opinions), arrays["actions"][held_out])
+    heard, answers = np.array(opinions), arrays["actions"][held_out]
+    blend = fit_blend(heard, answers, start)
+    if not blend.reader:  # What a reader expects has no trends.
+        is_news = arrays["weights"][held_out] == 1
+        arrays["trends"] = fit_trends(blend.of(heard[is_news]), answers[is_news])
     if learner is not None:
         latest = np.tile(np.arange(split, count), 3)
         order = chance.permutation(np.concatenate([latest, chance.choice(split, len(latest), replace=False)]))
         network.train(learner, inputs, targets, weights, order, chance, network.RATE / 3)
+        arrays |= {name: part.astype(np.float16) for name, part in learner._asdict().items()}
     return list(features), blend
 
 
@@ -192,11 +197,16 @@ def _commonest(counts: Counter[str], most: int | None = None) -> dict[str, int]:
 
 
 def _rule_arrays(rules: Sequence[Rule], actions: Array) -> dict[str, Array]:
+    wordings: dict[Hashable, int] = {}
+    worded = [wordings.setdefault(wording_of(rule.template), len(wordings)) for rule in rules]
+    gists = {number: gist_of(rule.template) for number, rule in zip(worded, rules, strict=True)}
     templates: dict[Template, int] = {}
     numbers = [templates.setdefault(rule.template, len(templates)) for rule in rules]
     return {
         "rule_nodes": np.array([rule.node for rule in rules], np.int32),
         "rule_actions": actions[[rule.precedents[0] for rule in rules]],
+        "rule_wordings": np.array(worded, np.int32),
+        "gists": as_array(pack(list(gists.values()))),
         "rule_templates": np.array(numbers, np.int32),
         "members": np.fromiter(chain.from_iterable(rule.precedents for rule in rules), np.int32),
         "member_ends": np.cumsum([0, *(len(rule.precedents) for rule in rules)], dtype=np.int32),

@@ -24,7 +24,7 @@ from sequela.queries.prediction.records import (
 from sequela.queries.prediction.tree import Tree
 
 FILE = "model.npz"
-FORMAT = 1
+FORMAT = 2
 BUILT_IN = Path(__file__).with_name("built-in")
 
 _DICTIONARY_BYTES = 8_000
@@ -98,6 +98,13 @@ class Model:
         """The numbers of a rule's precedents."""
         start, end = self.arrays["member_ends"][rule : rule + 2]
         return self.arrays["members"][start:end]
+
+    @cached_property
+    def by_action(self) -> list[Array]:
+        """For each action, the numbers of the precedents that had it as their effect."""
+        actions = self.arrays["actions"]
+        order = np.argsort(actions, kind="stable")
+        return np.split(order, actions[order].searchsorted(np.arange(1, actions.max(initial=0) + 1)))
 
     def _row(self, name: str, number: int) -> Any:
         start, end = self.arrays[f"{name}_ends"][number : number + 2]

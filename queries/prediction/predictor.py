@@ -1,5 +1,6 @@
 """Ranks what may follow a cause, and finds each effect a rule, its precedents and its words."""
 
+from bisect import insort
 from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
@@ -9,9 +10,10 @@ import numpy as np
 from sequela.extractors.meaning import Encoder
 from sequela.extractors.tagger.decoding import Array
 from sequela.ontology.lexicon import Lexicon
+from sequela.queries.prediction import usage
+from sequela.queries.prediction.choice import LEAST_SIMILARITY, Chooser
 from sequela.queries.prediction.forecasts import Cause, Evidence, Forecast, Prediction
 from sequela.queries.prediction.generalisation import Generaliser
-from sequela.queries.prediction.learning import projected
 from sequela.queries.prediction.matching import RuleGraph
 from sequela.queries.prediction.model import Model
 from sequela.queries.prediction.placeless import without_countries
@@ -20,26 +22,31 @@ from sequela.queries.prediction.ranking import Blend, Ranker, closeness, nearest
 from sequela.queries.prediction.records import Frame, Template
 from sequela.queries.prediction.sentences import is_vague, realise
 from sequela.queries.prediction.tree import Descent, describe
+from sequela.queries.prediction.vectors import projected, restored
 
-LIKE_ENOUGH = 0.46
-"""Unless one precedent's cause has this cosine, or shares the event's type, there is no real precedent."""
-LEAST_SIMILARITY = 0.4
-"""Of any precedent that is given as evidence."""
+LIKE_ENOUGH = 0.5
+"""Unless a precedent's cause has this cosine of meaning, or shares the event's type, there is no real precedent."""
+FOR_EACH_WORD, MOST_WORDS = 0.008, 20
+"""Less is asked of a long cause, whose particulars no precedent shares."""
 EVIDENCE = 3
 OWN_ARCHIVE_WEIGHT = 2.0
 
-_RULES_TRIED = 8
+_RULES_TRIED = 12
+_ACTIONS_TRIED = 150
 _LEAST_FOR_DELAY, _MOST_FOR_DELAY = 3, 40
 
 
 class Outlook(NamedTuple):
     """One source's view of one cause."""
 
+    vector: Array
     probabilities: Array
     cosines: Array
     path: list[int]
     rules: Array
-    """The numbers of the rules on the path, and of those of the nearest causes."""
+    """The numbers of the rules on the path."""
+    expected: Array
+    """Of each wording, by common sense."""
     weight: float
 
 
@@ -54,43 +61,42 @@ class Source:
             lexicon, classes=settings.get("classes", True), world=settings.get("world", True)
         )
         self._descent = Descent(model.tree, self._generaliser)
-        self._ranker = Ranker(arrays, model.tree.parents)
+        self._ranker = Ranker(arrays, self.actions, model.tree.parents)
         self._blend = Blend(*settings["blend"])
         self._features = {name: at for at, name in enumerate(model.json("feature_names"))}
         self._plausibility = Plausibility.from_json(arrays["plausibility"].tobytes()) if prune else None
-        self._by_node = np.argsort(arrays["rule_nodes"], kind="stable")
-        self._node_ends = arrays["rule_nodes"][self._by_node].searchsorted(np.arange(len(model.tree.parents) + 1))
-        owners = np.repeat(np.arange(model.rule_count), np.diff(arrays["member_ends"]))
-        at_leaf = arrays["rule_nodes"][owners] == arrays["leaves"][arrays["members"]]
-        self._own_rules = np.zeros(model.size, np.int64)
-        self._own_rules[arrays["members"][at_leaf]] = owners[at_leaf]
+        self._chooser = Chooser(model)
 
-    def outlook(self, frame: Frame, meaning: Array) -> Outlook | None:
+    def outlook(self, cause: Cause, meaning: Array) -> Outlook | None:
         """None if it has no real precedent."""
         if not self.model.size:
             return None
-        vector = projected(meaning, self.model.arrays["basis"])
+        frame, arrays = cause.frame, self.model.arrays
+        (vector,) = projected(meaning[None], arrays["basis"])
         cosines, path = self._ranker.similarities(vector), self._descent.path(frame)
         near = nearest(cosines)
         near = near[cosines[near] >= LEAST_SIMILARITY]
         classes = [self.model.tree.patterns[node].event_class or "" for node in path]
         is_of_known_type = any(each.endswith(f"/{frame.event_type}") for each in classes)
-        # What is unlike all news lies mostly off the kept axes, where its cosines come out too high.
-        likeness = cosines.max() * np.linalg.norm(meaning @ self.model.arrays["basis"])
-        if not is_of_known_type and likeness < LIKE_ENOUGH:
-            return None
+        if not is_of_known_type:
+            likeness = (restored(arrays["vectors"][nearest(cosines, 100)], arrays["basis"]) @ meaning).max()
+            if likeness < LIKE_ENOUGH - FOR_EACH_WORD * min(len(cause.words.split()), MOST_WORDS):
+                return None
         names = ("after", *self._generaliser.features(frame))
         columns = np.array([[self._features.get(name, -1) for name in names]])
         inputs = network_inputs(vector[None], columns, len(self._features))[0]
-        probabilities = self._blend.of(self._ranker.opinions(inputs, cosines, path))
-        on_path = [self._by_node[self._node_ends[node] : self._node_ends[node + 1]] for node in path]
-        rules = np.unique(np.concatenate([*on_path, self._own_rules[near]]))
-        return Outlook(probabilities, cosines, path, rules, float(closeness(cosines[near]).sum()) + 1e-6)
+        probabilities = self._blend.of(self._ranker.opinions(inputs, meaning, cosines, path))
+        probabilities *= arrays.get("trends", 1)
+        probabilities /= probabilities.sum()
+        weight = float(closeness(cosines[near]).sum()) + 1e-6
+        chooser = self._chooser
+        return Outlook(vector, probabilities, cosines, path, chooser.on_path(path), chooser.expected(meaning), weight)
 
     def prediction(self, action: int, probability: float, frame: Frame, outlook: Outlook) -> Prediction | None:
         """From the best rule for the action that is plausible, switched on, and has a like precedent."""
         model, patterns = self.model, self.model.tree.patterns
-        for number in self._rules_for(action, outlook)[:_RULES_TRIED]:
+        ranked = self._chooser.ranked(action, outlook.vector, outlook.cosines, outlook.rules, outlook.expected)
+        for number in ranked[:_RULES_TRIED]:
             rule, members = model.rule(number), model.members(number)
             is_wordless = rule.template.action != self.actions[action]  # Its trigger may be a name, and was not kept.
             if is_wordless or is_vague(rule.template) or _restates(rule.template, frame):
@@ -102,6 +108,8 @@ class Source:
             nodes = outlook.path[1:] if rule.node in outlook.path[1:] else [rule.node]
             if current and (match := self.graph.match(number, frame, nodes)):
                 dated = [at for at in members if model.arrays["delays"][at] >= 0][:_MOST_FOR_DELAY]
+                # Only what a reader's expectation added to the verb can be meant for another wording.
+                probability *= 1 - self._blend.reader * (1 - self._chooser.aptness(number, outlook.expected))
                 is_typical = len(dated) >= min(_LEAST_FOR_DELAY, len(members) / 2)
                 return Prediction(
                     realise(rule.template, frame, match.values),
@@ -118,18 +126,6 @@ class Source:
                     ),
                 )
         return None
-
-    def _rules_for(self, action: int, outlook: Outlook) -> list[int]:
-        """Best first. Many like precedents make a rule good, and unlike ones take from it."""
-        arrays = self.model.arrays
-        scored = []
-        for number in outlook.rules[arrays["rule_actions"][outlook.rules] == action].tolist():
-            members = self.model.members(number)
-            cosines = outlook.cosines[members]
-            if cosines.max() >= LEAST_SIMILARITY:
-                score = float(closeness(cosines) @ arrays["weights"][members]) / len(members) ** 0.3
-                scored.append((-score * (2 if arrays["rule_nodes"][number] in outlook.path else 1), number))
-        return [number for _, number in sorted(scored)]
 
 
 class Predictor:
@@ -162,26 +158,34 @@ class Predictor:
     def _ranked(self, cause: Cause) -> Iterator[Prediction]:
         """A source counts by how many like precedents it has, and the user's own archive for more."""
         meaning = self.encoder.encode([without_countries(cause.words)])[0]
-        views = [(source, view) for source in self.sources if (view := source.outlook(cause.frame, meaning))]
+        views = [(source, view) for source in self.sources if (view := source.outlook(cause, meaning))]
         weights = [view.weight * (OWN_ARCHIVE_WEIGHT if source.label == "store" else 1) for source, view in views]
         offers: dict[str, list[tuple[float, int, int]]] = {}
         totals: dict[str, float] = {}
         for at, (source, view) in enumerate(views):
-            for action in np.unique(source.model.arrays["rule_actions"][view.rules]).tolist():
+            for action in nearest(view.probabilities, _ACTIONS_TRIED).tolist():
                 share = float(view.probabilities[action]) * weights[at] / sum(weights)
                 offers.setdefault(source.actions[action], []).append((-share, at, action))
                 totals[source.actions[action]] = totals.get(source.actions[action], 0) + share
+        waiting: list[Prediction] = []  # A prediction may be less likely than its action, but never more.
         for name in sorted(totals, key=lambda name: (-totals[name], name)):
+            while waiting and waiting[0].probability >= round(totals[name], 4):
+                yield waiting.pop(0)
             for _, at, action in sorted(offers[name]):
                 source, view = views[at]
                 if prediction := source.prediction(action, totals[name], cause.frame, view):
-                    yield prediction
+                    insort(waiting, prediction, key=lambda each: -each.probability)
                     break
+        yield from waiting
 
 
 def _restates(template: Template, cause: Frame) -> bool:
-    """That those who are dead die is no prediction."""
+    """That the dead die is no prediction, nor that protesters protest. But another country may do the same back."""
     if template.event_type == cause.event_type == "Death":
+        return True
+    is_alike = template.action == cause.action or (cause.event_type and template.event_type == cause.event_type)
+    is_by_another = template.actor is not None and template.actor.words == "country" and not template.actor.filler
+    if is_alike and not (template.noun or is_by_another or template.action in usage.CASUALTIES):
         return True
     thing = template.object and template.object.filler
     return template.action == cause.action and thing is not None and thing.start == "object" and not thing.steps

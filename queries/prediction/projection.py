@@ -68,11 +68,14 @@ def template_of(cause: Frame, effect: Frame) -> Template:
         and actor.words != "judge"
     ):
         actor, thing = None, actor  # In "man sentenced", the tagger often takes the participle for a past tense.
+    if action in usage.LEAVING_OFFICE and actor and thing and is_person(thing.kind):
+        thing = None
     if action == "swear" and not (actor or particle):
         particle = "in"
     is_plain = thing is not None and thing.preposition is None
     # The template says that the cause did it by following from it: "an avalanche kills five" gives "people are killed".
-    if noun or (actor == THE_CAUSE and is_plain):
+    is_its_doing = actor == THE_CAUSE or (action in usage.CASUALTIES and actor and _is_a_thing(actor))
+    if noun or (is_its_doing and is_plain):
         actor, thing = None, thing or actor
     elif actor and is_plain and action in usage.NEVER_PASSIVE and action != "become":
         thing = None
@@ -95,11 +98,17 @@ def template_of(cause: Frame, effect: Frame) -> Template:
     )
 
 
+def _is_a_thing(slot: SlotTemplate) -> bool:
+    return slot.kind is not None and not is_animate(slot.kind)
+
+
 def _trigger(effect: Frame) -> tuple[str, str | None]:
     """The action, and the noun or adjective if the verb would not say as much."""
     action, noun = effect.action or "", effect.noun
     if noun in usage.STATES:
         return action, noun
+    if action == "miss" and effect.object and not effect.actor and is_animate(effect.object.kind):
+        return action, "missing"
     has_verb = is_verb(action) or (not noun and effect.verb_class is not None)
     if has_verb and not noun:
         return action, None
@@ -130,7 +139,7 @@ def _preposition(effect: Frame, thing: Filler, slot: SlotTemplate) -> str | None
     if effect.voice:
         return None
     if effect.particle:
-        return written
+        return None if written == "of" and effect.particle != "out" else written
     if needed := usage.PREPOSITIONS.get(action, "").split():
         is_direct = action == "warn" and (thing.entity or is_animate(slot.kind))
         return written if written in needed else None if is_direct else needed[0]

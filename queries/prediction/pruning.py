@@ -29,6 +29,7 @@ _TOO_GENERAL = frozenset(
 )
 # WordNet has these as organisations, but they are killed and freed as people are.
 _BANDS = frozenset({"couple", "crew", "crowd", "family", "force", "gang", "personnel", "staff", "team", "troop"})
+_PHYSICAL = frozenset({"physical_entity.n.01"})
 _DEATHS = frozenset({"die", "kill", "perish"})
 
 
@@ -87,7 +88,12 @@ class Plausibility:
                 if role == "actor" and slot.filler.start == "object" and _is_death(cause.action, cause.event_type):
                     return False  # The dead do nothing more, though their kind does.
                 scores = self._scores.get(f"{template.action} {role}", {})
-                kind = _kind(getattr(cause, slot.filler.start))
+                own: Filler | None = getattr(cause, slot.filler.start)
+                kind = _kind(own)
+                if own and not (kind or own.entity) and is_person(slot.kind):
+                    return False  # Nothing shows that it is someone: "guilty" in "found guilty".
+                if kind and slot.kind and _sort(kind) != _sort(_kind_of_slot(slot)):
+                    return False  # An official resigns and a party does not; a flight is halted, and no disease.
                 nearest = next((scores[each] for each in _lineage(kind) if each in scores), 0) if kind else 0
                 if nearest < LEAST_PMI:
                     return False
@@ -104,6 +110,14 @@ def _kind(filler: Filler | None) -> str | None:
     if filler.entity_kind in _KINDS_OF_NAMES:
         return _KINDS_OF_NAMES[filler.entity_kind]
     return PEOPLE.kind if is_amount(filler) or lemma_of(filler.words) in _BANDS else filler.kind
+
+
+def _kind_of_slot(slot: SlotTemplate) -> str:
+    return PEOPLE.kind or "" if lemma_of(slot.words or "") in _BANDS else slot.kind or ""
+
+
+def _sort(kind: str) -> tuple[bool, bool, bool]:
+    return is_person(kind), is_animate(kind), kinds.is_among(kind, _PHYSICAL)
 
 
 def _parts(frame: Frame) -> Iterator[tuple[str, str]]:

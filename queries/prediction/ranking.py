@@ -1,4 +1,4 @@
-"""How likely each action is to follow a cause: a blend of the tree, the nearest causes and the network."""
+"""How likely each action is to follow a cause: a blend of a network, the nearest causes, the tree and common sense."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -6,19 +6,21 @@ from typing import NamedTuple
 import numpy as np
 
 from sequela.extractors.tagger.decoding import Array
+from sequela.queries.prediction.expectations import ArchiveSense, shipped
 from sequela.queries.prediction.network import Network, softmax
+from sequela.queries.prediction.vectors import LEVELS
 
 NEIGHBOURS = 1000
 WARMTH = 0.14
 """A cause counts e times less for each such step down in cosine."""
 PRIOR_STRENGTH = 40.0
 """A node's own effects outweigh its parent's once it has this many."""
-LEVELS = 127
-"""Vectors are kept as int8."""
 
 _SIGNAL_GAIN = 4  # One input among hundreds would be too faint.
-_SAY = np.array([0.6, 0.3, 0.1], np.float32)
+_SAY = np.array([0.62, 0.28, 0.1], np.float32)
 """Of the network, the neighbours and the tree."""
+_SENSE_ALONE = 0.75
+"""Times its say, the share of the probability that goes by common sense even where the precedents are against it."""
 
 SIGNALS = ("after", "following", "", "over", "as", "amid", "for", "in", "on", "due to", "when", "follow-up", "setting")
 """What the network is told of a precedent. It is always asked what comes "after"."""
@@ -30,24 +32,36 @@ class Blend(NamedTuple):
     sharpness: float = 1.0
     caution: float = 0.05
     """The share of the probability that goes by the actions' overall shares."""
+    sense: float = 0.2
+    """The say of common sense, against the other three."""
+    reader: float = 0.0
+    """Of that, the share of what a reader would expect, against what a report is expected to say."""
 
     def of(self, opinions: Array) -> Array:
-        """A weighted geometric mean of the first three rows, which favours what they agree on."""
-        mixed = softmax(self.sharpness * (_SAY @ np.log(opinions[..., :3, :] + 1e-4)))
-        blended: Array = (1 - self.caution) * mixed + self.caution * opinions[..., 3, :]
+        """A weighted geometric mean of the opinions, which favours what they agree on."""
+        sense = (1 - self.reader) * opinions[..., 3, :] + self.reader * opinions[..., 4, :]
+        scores = (1 - self.sense) * (_SAY @ np.log(opinions[..., :3, :] + 1e-4)) + self.sense * np.log(sense + 1e-4)
+        alone = _SENSE_ALONE * self.sense
+        blended: Array = (1 - self.caution) * ((1 - alone) * softmax(self.sharpness * scores) + alone * sense)
+        blended += self.caution * opinions[..., 5, :]
         return blended
 
 
 class Ranker:
     """`limit` leaves out the precedents from that number on, which are the latest."""
 
-    def __init__(self, arrays: Mapping[str, Array], parents: Sequence[int], limit: int | None = None) -> None:
+    def __init__(
+        self, arrays: Mapping[str, Array], actions: Sequence[str], parents: Sequence[int], limit: int | None = None
+    ) -> None:
         self._actions, self._weights = arrays["actions"][:limit], arrays["weights"][:limit]
         self._vectors = arrays["vectors"][:limit].astype(np.float32)
-        self._count = int(arrays["actions"].max(initial=0)) + 1
-        self.network = Network(*(arrays[name] for name in Network._fields)) if "first" in arrays else None
+        self._count = len(actions)
+        self.network = None
+        if "first" in arrays:
+            self.network = Network(*(arrays[name].astype(np.float32) for name in Network._fields))
         totals = self._tally(slice(None), self._weights) + 0.01
         self._overall = totals / totals.sum()
+        self._sense = ArchiveSense(shipped(), actions, self._overall)
         self._first, self._end = _subtrees(parents)
         places = self._first[arrays["leaves"][:limit]]
         self._by_leaf = np.argsort(places, kind="stable")
@@ -58,9 +72,10 @@ class Ranker:
         cosines: Array = self._vectors @ (vector / LEVELS)
         return cosines
 
-    def opinions(self, inputs: Array, cosines: Array, path: Sequence[int]) -> Array:
-        """A row of probabilities from the network, the neighbours, the tree and the overall shares."""
-        opinions = np.tile(self._overall, (4, 1))
+    def opinions(self, inputs: Array, meaning: Array, cosines: Array, path: Sequence[int]) -> Array:
+        """Rows of probabilities: by the network, the neighbours, the tree, both expectations, and overall."""
+        opinions = np.tile(self._overall, (6, 1))
+        opinions[3:5] = self._sense.reported(meaning), self._sense.expected(meaning)
         if self.network:
             scores = self.network.probabilities(inputs)
             known = len(scores) - 1  # The last stands for all the rare actions.
@@ -83,10 +98,11 @@ class Ranker:
         return np.bincount(self._actions[precedents], weights, self._count).astype(np.float32)
 
 
-def nearest(cosines: Array) -> Array:
-    if len(cosines) <= NEIGHBOURS:
-        return np.arange(len(cosines))
-    return np.argpartition(cosines, -NEIGHBOURS)[-NEIGHBOURS:]
+def nearest(scores: Array, most: int = NEIGHBOURS) -> Array:
+    """Where the highest are, in no order."""
+    if len(scores) <= most:
+        return np.arange(len(scores))
+    return np.argpartition(scores, -most)[-most:]
 
 
 def closeness(cosines: Array) -> Array:

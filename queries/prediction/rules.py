@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from sequela.queries.prediction import usage
 from sequela.queries.prediction.common_words import PEOPLE, is_person, lemma_of
+from sequela.queries.prediction.paths import ROLES
 from sequela.queries.prediction.projection import template_of
 from sequela.queries.prediction.records import Precedent, Rule, SlotTemplate, Template
 
@@ -28,6 +29,24 @@ def effect_key(template: Template) -> _Key:
         elif thing and not template.is_intransitive:
             meaning = thing.filler.start if thing.filler else lemma_of(thing.words or "")
     return template.action, template.particle or "", meaning
+
+
+def wording_of(template: Template) -> Hashable:
+    """Equal for effects that have the same verb and the same thing done: "declare a state of emergency"."""
+    subject = None if template.object or template.noun else _identity(template.actor)
+    return template.action, template.particle, template.noun, _identity(template.object), subject, template.complement
+
+
+def gist_of(template: Template) -> str:
+    """Its verb and what that is done to, as the lessons of common sense write them: "cancel:flight"."""
+    thing = template.object
+    if thing is None:
+        what = template.complement.rpartition(" ")[2]
+    elif thing.filler:
+        what = "it" if thing.filler.start in ROLES and not thing.filler.steps else "country"
+    else:
+        what = "person" if is_person(thing.kind) else lemma_of(thing.words or "")
+    return f"{template.action}:{what}"
 
 
 def derive_rules(parents: Sequence[int], leaves: Sequence[int], precedents: Sequence[Precedent]) -> list[Rule]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from sequela.extractors.grounding.spelling import word_set
 from sequela.ontology.world import gazetteer
 from sequela.queries.prediction import usage
 from sequela.queries.prediction.common_words import (
@@ -26,7 +27,8 @@ _SOMETHING = NounPhrase("something")
 _INCOMPLETE = frozenset({"be", "become", "go", "head", "turn"})
 _POSSESSIVES = frozenset({"her", "his", "its", "their"})
 
-_EMPTY_WORDS = frozenset({None, "mix", "others", "use"})
+_NOT_OF_ANYONE = word_set("decline fall fear increase leave order reach rise")
+_EMPTY_WORDS = frozenset({None, "mix", "others", "use", "value"})
 
 
 def realise(template: Template, cause: Frame, values: Mapping[Projection, Value]) -> Effect:
@@ -43,7 +45,7 @@ def realise(template: Template, cause: Frame, values: Mapping[Projection, Value]
     words = _clause(template, actor, thing)
     if instrument and actor and thing and not template.complement:
         words += f" with {instrument.text(actor)}"
-    if place and not _is_implied(place, actor, thing):
+    if place and not _is_implied(place, actor, thing) and not words.endswith(" in"):
         words += f" {_place_preposition(template)} {name_in_sentence(place.text)}"
     text = words[0].upper() + words[1:].removesuffix(".") + "."
     return Effect(text, _value(actor), _value(thing), _value(instrument), place)
@@ -103,8 +105,11 @@ def is_vague(template: Template) -> bool:
         return False
     if template.action in _INCOMPLETE:
         return not (template.actor and template.object) and not (template.object and template.object.preposition)
+    if template.action in usage.NEEDS_MORE:
+        return True
     if template.object:
-        return template.object.words in _EMPTY_WORDS and template.object.filler is None
+        is_about_anyone = template.object == PEOPLE and template.action in _NOT_OF_ANYONE
+        return is_about_anyone or (template.object.words in _EMPTY_WORDS and template.object.filler is None)
     return not _stands_alone(template) or (template.actor is None and template.action in usage.NEVER_PASSIVE)
 
 

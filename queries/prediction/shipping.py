@@ -9,8 +9,11 @@ from sequela.ontology.lexicon import Lexicon
 from sequela.queries.prediction.learning import learn
 from sequela.queries.prediction.model import BUILT_IN
 from sequela.queries.prediction.precedents import Example, gather
+from sequela.queries.prediction.ranking import Blend
 
 LAST_DAY = 20211231  # Later years test prediction.
+BLEND = Blend(sense=0.7, reader=0.92)
+"""More common sense than a store's: these rules answer for any news, and their editors noted above all deaths."""
 
 
 def detached(example: Example) -> Example:
@@ -23,7 +26,16 @@ def detached(example: Example) -> Example:
 def main(store: str) -> None:
     threads = os.cpu_count() or 1
     examples = list(map(detached, gather(Snapshot(StoreFolder(store)), LAST_DAY, threads)))
-    learn(examples, BUILT_IN, Lexicon.load(), threads=threads, on_progress=print, input_version=0, until=LAST_DAY)
+    learn(
+        examples,
+        BUILT_IN,
+        Lexicon.load(),
+        threads=threads,
+        on_progress=print,
+        input_version=0,
+        until=LAST_DAY,
+        blend=BLEND,
+    )
 
 
 if __name__ == "__main__":

@@ -52,6 +52,12 @@ DONE_TO_PEOPLE = CASUALTIES | word_set(
     stab strand torture trap try"""
 )
 
+LEAVING_OFFICE = word_set("abdicate quit resign retire")
+"""Their object is the post, which the verb implies."""
+
+NEEDS_MORE = word_set("bring deem exceed put surpass test")
+"""With a plain object they lack their point, which was a number or a predicate: "brings the toll to 40"."""
+
 DONE_TO_OFFICIALS = word_set(
     "appoint dismiss elect fire impeach inaugurate name nominate oust re-elect replace sack swear"
 )
@@ -64,7 +70,7 @@ LIGHT = word_set(
     demand deny draw drop ease end enter expect express extend eye face fear file find fire get give go grant have hold
     impose issue keep launch lay lift lose lower make mull need offer open order pass pay place plan play pledge promise
     propose push put raise reach receive run see seek send set show sign stage start step suffer take threaten throw
-    tighten turn urge use vow want weigh win"""
+    tighten turn urge use vow want weigh win ban cancel close halt recall shut suspend"""
 )
 """The object makes the meaning: to declare war is not to declare victory."""
 
@@ -103,6 +109,7 @@ PREDICATES = _table(
     home="bring come fly go head return send",
     hostage_responsible="hold take",
     ill="fall take",
+    positive_negative="test",
 )
 """The words that complete a verb with no preposition: "pleads guilty"."""
 

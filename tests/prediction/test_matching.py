@@ -288,7 +288,7 @@ def test_saved_predictions_are_listed_and_replaced_and_never_pass_for_what_happe
         asked = {
             name: {each.name: given.get(each.name) for each in query.parameters if each.default is None}
             for name, query in named_queries().items()
-            if name != "predictions"
+            if name not in ("predictions", "fieldwork")
         }
         rows = {name: list(store.query(name, **values)) for name, values in asked.items() if all(values.values())}
         return rows, store.status()._replace(quads=0, version=0), store.causes("Kabul").edges

@@ -247,7 +247,9 @@ def test_lightning_that_kills_is_not_arrested():
     arrests = [precedent(killing(who), Frame("arrest", object=noun(who))) for who in ("gunman", "driver", "soldier")]
     damage = [precedent(killing(what), Frame("destroy", object=noun("homes"))) for what in ("storm", "fire", "wind")]
     plausibility = Plausibility.from_json(Plausibility.learn((arrests + damage) * 20).to_json())
-    template = template_of(*arrests[0][:2])
+    of_a_person = template_of(*arrests[0][:2])
+    assert not Plausibility({}).allows(killing("lightning"), of_a_person), "what holds of people is not for things"
+    template = of_a_person._replace(object=of_a_person.object._replace(kind=None))
     assert not plausibility.allows(killing("lightning"), template)
     assert plausibility.allows(killing("nurse"), template)
     assert plausibility.allows(Frame("kill"), template)
