@@ -142,6 +142,12 @@ def test_keywords_are_whole_phrases_and_no_friends_of_their_own_words():
     assert found.pair("wheat", "barley").relation
 
 
+def test_a_phrase_is_no_friend_of_its_initials():
+    texts = "Carbon capture (CC) helps.", "Wheat is dear.", "CC, or carbon capture, and wheat."
+    found = sequela.ideas(yearly(*texts), own={each: each for each in ("carbon capture", "CC", "wheat")}, min_support=1)
+    assert found.pair("carbon capture", "CC").relation is None and found.pair("CC", "wheat").relation
+
+
 def test_a_background_takes_its_own_words_out_of_the_keywords():
     background = [{"id": number, "text": "On the vaccine. A vaccine."} for number in range(300)]
     assert "vaccine" in {idea.label for idea in sequela.ideas(RECORDS).ideas}

@@ -126,6 +126,16 @@ def test_a_list_of_finds_is_one_find():
     assert event["arguments"][3]["quantity"]["value"] == 2
 
 
+@pytest.mark.parametrize("reference", ["HU 3980 0955", "NJ12345678", "NT 251 735", "HY41SW", "O 1534 3421"])
+def test_a_grid_reference_in_the_text_places_the_event(reference):
+    text = f"A cist was found at {reference} in 1902, with an urn (BM 1902 1215)."
+    found = sequela.extract_text(text, domain="archaeology")
+    (address,) = [each for each in found.entities if each.label == "ADDRESS"]
+    assert address.span.of(text) == reference and 53 < address.referent.lat < 61
+    assert ("place", reference) in [(each.slot, each.span.of(text)) for each in found.events[0].arguments]
+    assert found.events[0].time.value == "1902"
+
+
 def test_a_record_is_unchanged_only_if_the_settings_are(tmp_path):
     store, record = sequela.Store(tmp_path / "store"), {"id": 1, "text": UNST, "Ref": "S1"}
     settings = {"domain": "archaeology"}

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
+from sequela.extractors.archaeology.grid_marks import with_grid_references
 from sequela.extractors.archaeology.lists import with_entities, with_lists
 from sequela.extractors.archaeology.marks import Marked, MarkedEvent
 from sequela.extractors.archaeology.phrases import with_phrases
@@ -51,6 +52,7 @@ _REACH = 160
 
 
 def corrected(text: str, marked: Marked) -> Marked:
+    marked = with_grid_references(text, marked)
     if "(" in text:
         marked = _without_citations(text, marked)
     if marked.events:

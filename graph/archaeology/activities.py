@@ -65,7 +65,9 @@ def _add_time(builder: "Builder", fillers: Fillers, event: Event) -> None:
     iri, dates = builder.event(event.trigger), crm.in_slot(event, "date")
     if len(dates) == 1 and (entity := dates[0].entity) and entity.label == "PERIOD":
         builder.link(iri, CRM.P10_falls_within, fillers.period(entity))
-    if event.time or dates:
+    # "Before 1974" has a date with bounds but gives no time, and a time-span called 1974 would be false.
+    is_limit = any(each.entity and each.entity.time and each.entity.time.earliest is not None for each in dates)
+    if event.time or (dates and not is_limit):
         span = builder.names.part("time-span", builder.iri, event.trigger)
         builder.link(iri, crm.HAS_TIME_SPAN, span)
         builder.say_all(span, nodes.time_span_facts(event.time or Time(phrases.label(dates[0].span, builder.text))))

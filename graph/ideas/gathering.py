@@ -103,7 +103,7 @@ class Gathering:
         self.found.append(Found(idea, found.documents))
 
     def _within(self, ideas: Sequence[Idea]) -> Iterator[tuple[int, int]]:
-        """A phrase and any of its words, in whatever form. Sudan and South Sudan, as entities, are two."""
+        """A phrase and any of its words, in whatever form, or its initials. Sudan and South Sudan, as entities, are two."""
         wordings = [[_stems(term) for term in idea.terms] for idea in ideas]
         bearers: defaultdict[Words, list[int]] = defaultdict(list)
         for at, terms in enumerate(wordings):
@@ -111,7 +111,8 @@ class Gathering:
                 bearers[words].append(at)
         for at, terms in enumerate(wordings):
             for words in terms:
-                for part in parts_of(words):
+                initials = [("".join(word[0] for word in words),)] if len(words) > 1 else []
+                for part in (*parts_of(words), *initials):
                     for other in bearers.get(part, ()):
                         if {ideas[at].kind, ideas[other].kind} & {"keywords", "list"}:
                             yield at, other
