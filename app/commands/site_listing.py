@@ -78,7 +78,9 @@ def _print_record(extraction: Extraction) -> None:
 
 def _about(site: Site) -> str:
     point = f"{site.lat:.5f}, {site.lon:.5f}" if site.lat is not None else site.grid_reference
-    return " | ".join(filter(None, (not site.local and f"site {site.id}", site.name, "; ".join(site.types), point)))
+    return " | ".join(
+        filter(None, (None if site.local else f"site {site.id}", site.name, "; ".join(site.types), point))
+    )
 
 
 def _fillers(event: Event, text: str) -> dict[str, str]:

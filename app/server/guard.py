@@ -18,7 +18,7 @@ from sequela.graph.names import Names
 from sequela.graph.snapshots import Snapshot
 from sequela.queries.library import Query
 from sequela.queries.parameters import Value, bind
-from sequela.queries.results import query_errors as query_errors
+from sequela.queries.results import query_errors
 from sequela.server.errors import Refusal
 
 Answer = QuerySolutions | QueryTriples | QueryBoolean

@@ -10,9 +10,9 @@ from xml.parsers import expat
 import pyoxigraph
 from pyoxigraph import QueryBoolean, QueryResultsFormat, QuerySolutions, QueryTriples, RdfFormat, Triple
 
-from sequela.commands.output import spreadsheet_cell as spreadsheet_cell
+from sequela.commands.output import spreadsheet_cell
 from sequela.queries.results import Result
-from sequela.queries.results import query_errors as query_errors
+from sequela.queries.results import query_errors
 from sequela.server.errors import Refusal
 from sequela.server.formats import GRAPHS, RESULTS, Wish, choose
 from sequela.server.guard import Answer

@@ -54,12 +54,11 @@ def fill(slot: SlotTemplate | None, cause: Frame, values: Mapping[Projection, Va
     if slot._replace(preposition=None) == THE_CAUSE:
         words = _noun_for(cause)
         return NounPhrase(words, "the", is_plural(words))
-    if slot.words == "president" and slot.attribute:
-        slot = slot._replace(words="leader")  # Not every country has one.
     phrase = NounPhrase(slot.words, slot.article, is_plural(slot.words), is_person=is_person(slot.kind))
     if slot.attribute and (nationality := values.get(slot.attribute)):
         article = "the" if slot.article == "its" or slot.words == "parliament" else slot.article
-        return phrase._replace(words=f"{nationality.text} {slot.words}", article=article, country=nationality.text)
+        words = "leader" if slot.words == "president" else slot.words  # Not every country has one.
+        return phrase._replace(words=f"{nationality.text} {words}", article=article, country=nationality.text)
     is_other = (slot.words, slot.article) == ("country", "a") and country_of(scene(cause))
     return phrase._replace(article="another") if is_other else phrase
 
