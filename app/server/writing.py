@@ -11,8 +11,7 @@ import pyoxigraph
 from pyoxigraph import QueryBoolean, QueryResultsFormat, QuerySolutions, QueryTriples, RdfFormat, Triple
 
 from sequela.commands.output import spreadsheet_cell
-from sequela.queries.results import Result
-from sequela.queries.results import query_errors
+from sequela.queries.results import Result, query_errors
 from sequela.server.errors import Refusal
 from sequela.server.formats import GRAPHS, RESULTS, Wish, choose
 from sequela.server.guard import Answer
