@@ -22,3 +22,8 @@ def news_path(tmp_path_factory):
 @pytest.fixture
 def news(news_path):
     return sequela.Store(news_path)
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Gzipped bytes hold the time, and each worker must give a test the same name."""
+    return argname if isinstance(val, bytes) else None

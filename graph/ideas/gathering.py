@@ -103,7 +103,7 @@ class Gathering:
         self.found.append(Found(idea, found.documents))
 
     def _within(self, ideas: Sequence[Idea]) -> Iterator[tuple[int, int]]:
-        """A phrase and any of its words, in whatever form, or its initials. Sudan and South Sudan, as entities, are two."""
+        """A phrase and its initials or words, in whatever form. Sudan and South Sudan, as entities, are two."""
         wordings = [[_stems(term) for term in idea.terms] for idea in ideas]
         bearers: defaultdict[Words, list[int]] = defaultdict(list)
         for at, terms in enumerate(wordings):
