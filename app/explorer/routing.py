@@ -76,5 +76,6 @@ routes: list[BaseRoute] = [
     Route("/topic-documents", _page("topics.documents")),
     Route("/triples", _page("resource.all_triples")),
     Route("/query", _editor, methods=["GET", "POST"]),
-    Mount("/static", StaticFiles(directory=Path(__file__).parent / "static")),
+    # An editable install is made of links, which Starlette does not follow.
+    Mount("/static", StaticFiles(directory=Path(__file__).resolve().parent / "static")),
 ]
