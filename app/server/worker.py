@@ -1,5 +1,6 @@
 """What runs in a worker process: it answers calls, one at a time, until its socket closes."""
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -61,6 +62,7 @@ class _Views:
         if self._view is None or published != self._seen:
             self._view = View(self.settings)
             self._seen = published
+            gc.collect()  # An idle worker may never get to it, and a cycle would keep the old version on disk.
         return self._view
 
 
