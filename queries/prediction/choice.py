@@ -56,8 +56,9 @@ class Chooser:
         near = precedents[nearest(cosines[precedents], _NEAREST)]
         near = near[cosines[near] >= LEAST_SIMILARITY]
         votes = closeness(cosines_of_meaning(arrays["vectors"][near] / np.float32(LEVELS), vector)) ** _FOCUS
-        backing = np.bincount(self._wordings[self._own_rules[near]], votes, len(expected)) ** _TEMPER
-        backing *= self._trust * expected
+        wordings, which = np.unique(self._wordings[self._own_rules[near]], return_inverse=True)
+        merits = np.bincount(which, votes) ** _TEMPER * (self._trust[wordings] * expected[wordings])
+        backing = dict(zip(wordings.tolist(), merits.tolist(), strict=True))
         general = on_path[arrays["rule_actions"][on_path] == action].tolist()
         scored = []
         for number in {*general, *self._own_rules[near].tolist()}:
@@ -66,5 +67,5 @@ class Chooser:
                 # Many like precedents make a rule good, and unlike ones take from it. One alone has its accidents.
                 score = closeness(cosines[members]) @ arrays["weights"][members] ** 0.5 / len(members) ** 0.3
                 score *= (2 if number in general else 1) * len(members) / (len(members) + 2)
-                scored.append((-backing[self._wordings[number]], -score, number))
+                scored.append((-backing.get(int(self._wordings[number]), 0), -score, number))
         return [number for *_, number in sorted(scored)]

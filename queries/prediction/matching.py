@@ -10,6 +10,7 @@ from sequela.graph.names import BUILT_IN_BASE
 from sequela.graph.snapshots import Snapshot
 from sequela.ontology.vocabulary import SQ
 from sequela.queries.prediction import countries, triples
+from sequela.queries.prediction.keeping import is_stale
 from sequela.queries.prediction.model import Model
 from sequela.queries.prediction.naming import RuleNames, run_iri
 from sequela.queries.prediction.paths import follow
@@ -36,6 +37,8 @@ class RuleGraph:
         self.names = RuleNames(base, model.tree)
         self._model = model
         self._snapshot = snapshot  # keeps its files on disk
+        self._known_steps: set[tuple[str, str]] = set()
+        self._is_stale = snapshot is not None and is_stale(snapshot, model)
 
     @classmethod
     def of_store(cls, snapshot: Snapshot, model: Model) -> Self:
@@ -66,7 +69,7 @@ class RuleGraph:
 
     def is_current(self, precedent: Precedent) -> bool:
         """Whether both its ends are still in the store."""
-        return self._has(precedent.cause_iri) and self._has(precedent.effect_iri)
+        return not self._is_stale or (self._has(precedent.cause_iri) and self._has(precedent.effect_iri))
 
     def _route(self, projection: Projection, fillers: Mapping[Start, Value]) -> Route | None:
         """The gazetteer takes the steps that the graph cannot, as from a town that no document has named."""
@@ -80,7 +83,9 @@ class RuleGraph:
         return Route(filler, entry, steps) if filler and entry and (entry.iri or not steps) else None
 
     def _leads(self, place: str, step: str) -> bool:
-        return self._has(place, NamedNode(step))
+        if (place, step) not in self._known_steps and self._has(place, NamedNode(step)):
+            self._known_steps.add((place, step))
+        return (place, step) in self._known_steps
 
     def _has(self, subject: str, predicate: NamedNode | None = None) -> bool:
         return any(True for _ in self.store.quads_for_pattern(NamedNode(subject), predicate, None))
@@ -96,9 +101,6 @@ class _BuiltInGraph(RuleGraph):
         super().__init__(store, base, model)
         self._nodes: set[int] = set()
         self._places: set[str] = set()
-
-    def is_current(self, precedent: Precedent) -> bool:
-        return True
 
     def _leads(self, place: str, step: str) -> bool:
         reached = [] if place in self._places or not countries.is_covered(place) else [place]

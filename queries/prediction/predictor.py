@@ -108,8 +108,8 @@ class Source:
             nodes = outlook.path[1:] if rule.node in outlook.path[1:] else [rule.node]
             if current and (match := self.graph.match(number, frame, nodes)):
                 dated = [at for at in members if model.arrays["delays"][at] >= 0][:_MOST_FOR_DELAY]
-                # Only what a reader's expectation added to the verb can be meant for another wording.
-                probability *= 1 - self._blend.reader * (1 - self._chooser.aptness(number, outlook.expected))
+                if self._blend.reader:  # Only what that added to the verb can be meant for another wording.
+                    probability *= 1 - self._blend.reader * (1 - self._chooser.aptness(number, outlook.expected))
                 is_typical = len(dated) >= min(_LEAST_FOR_DELAY, len(members) / 2)
                 return Prediction(
                     realise(rule.template, frame, match.values),
