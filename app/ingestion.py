@@ -59,6 +59,7 @@ class Ingestion:
         archaeology: Archaeology | None,
         base: str | None,
         workers: int | None,
+        scheduler: str | None = None,
     ) -> IngestReport:
         setup = make_setup(archaeology, folder)
         domain = "archaeology" if archaeology else "news"
@@ -71,7 +72,7 @@ class Ingestion:
                 extractor = extractor_node(writer.names, provenance)
                 to_extract = self._needed(chain([first] if first else [], records), Planner(writer, extractor.iri, met))
                 finish = partial(_to_graph, writer.names.base, extractor)
-                with closing(run_pipeline(to_extract, setup, finish, workers)) as graphs:
+                with closing(run_pipeline(to_extract, setup, finish, workers, scheduler)) as graphs:
                     for outcome, graph in graphs:
                         if outcome == "added":
                             writer.add(graph)

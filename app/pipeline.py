@@ -57,6 +57,7 @@ def run_pipeline(
     setup: Setup,
     finish: Callable[[Extraction, _Tag], _Result],
     workers: int | None = None,
+    scheduler: str | None = None,
 ) -> Generator[_Result, None, None]:
     """`finish(extraction, tag)` for each document. It runs beside the extractor, so it must be importable."""
     if workers is not None and workers < 1:

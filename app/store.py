@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from sequela import __version__
@@ -13,7 +12,6 @@ from sequela.graph.analyses import Analysis, list_analyses, remove_analyses
 from sequela.graph.changes import Change, changes_between
 from sequela.graph.enrichment.endpoint import Endpoint, read_address
 from sequela.graph.enrichment.run import Enrichment, EnrichReport, remove_enrichment
-from sequela.graph.export import export_to_file, export_to_stream
 from sequela.graph.folder import DEFAULT_STORE, StoreFolder
 from sequela.graph.imports.loading import Import, import_files, list_imports, remove_imports
 from sequela.graph.removal import remove_documents
@@ -26,15 +24,19 @@ from sequela.queries.parameters import Value
 from sequela.queries.results import Result, run_query
 
 if TYPE_CHECKING:
+    from sequela.curation import Curation
+    from sequela.exporting import ExportReport
     from sequela.forecasts import Forecast
-    from sequela.graph.additions.keeping import Addition, OntologyChange
     from sequela.graph.ideas.result import Ideas
     from sequela.graph.intensity.result import Topics
     from sequela.graph.remembering.result import Remembering
     from sequela.learning import LearnReport
     from sequela.prediction import Forecaster
+    from sequela.publishing import PublishReport
     from sequela.queries.causes.result import Causes
     from sequela.queries.prediction.evaluation import BackTest
+    from sequela.restoring import Restored
+    from sequela.reviewing import Review
     from sequela.rule_status import RuleStatus
 
 
@@ -63,6 +65,7 @@ class Store:
         threshold: float | None = None,
         field_map: FieldMaps | None = None,
         workers: int | None = None,
+        scheduler: str | None = None,
         on_reject: OnReject | None = None,
         on_progress: Callable[[IngestReport], object] | None = None,
     ) -> IngestReport:
@@ -74,15 +77,18 @@ class Store:
         self._snapshot = None
         archaeology = choose_domain(domain, model, threshold, field_map)
         ingestion = Ingestion(on_reject, on_progress)
-        return ingestion.run(self._folder, as_reader(sources), archaeology, self._base, workers)
+        return ingestion.run(self._folder, as_reader(sources), archaeology, self._base, workers, scheduler)
 
-    def remove(self, ids: str | Iterable[str] | None = None, *, collection: str | None = None) -> int:
+    def remove(
+        self, ids: str | Iterable[str] | None = None, *, collection: str | None = None, erase: bool = False
+    ) -> int:
         """Remove documents by id or IRI, and return how many. If one is not found, none is removed.
 
         `collection` tells apart documents that share an id. Given alone, it removes the whole collection.
+        With `erase`, none of their text stays in the store's folder.
         """
-        self._snapshot = None
-        return remove_documents(self._folder, [ids] if isinstance(ids, str) else ids, collection)
+        self._snapshot = self._forecaster = None
+        return remove_documents(self._folder, [ids] if isinstance(ids, str) else ids, collection, erase=erase)
 
     def import_rdf(self, files: StorePath | Iterable[StorePath], *, name: str | None = None) -> list[Import]:
         """Load files of RDF, all or none, into the graph `name`, or each into one named after it. It is replaced."""
@@ -99,31 +105,34 @@ class Store:
         self._snapshot = None
         return remove_imports(self._folder, [names] if isinstance(names, str) else names)
 
-    def add_ontology(
-        self, files: StorePath | Iterable[StorePath], *, name: str | None = None, classes: str | Iterable[str] = ()
-    ) -> "OntologyChange":
-        """Check and keep thesauri, gazetteers or curators' RDF, all or none, as `name` or each under its own.
-
-        `classes` are those of entity that a thesaurus is for, such as "ARTEFACT". By default its title and terms tell.
-        """
-        from sequela.graph.additions.keeping import add_files
+    def restore(self, file: StorePath, **options: Any) -> "Restored":
+        """Make this store, which must be new, from a full export or a bag."""
+        from sequela.restoring import restore
 
         self._snapshot = self._forecaster = None
-        paths = [os.fspath(path) for path in ([files] if isinstance(files, str | os.PathLike) else files)]
-        return add_files(self._folder, paths, name, [classes] if isinstance(classes, str) else classes, self._base)
+        return restore(self._folder, file, **options)
 
-    def additions(self) -> list["Addition"]:
-        """The thesauri, gazetteers and curators' files, by name."""
-        from sequela.graph.additions.keeping import list_additions
-
-        return list_additions(self._folder)
-
-    def remove_ontology(self, names: str | Iterable[str]) -> "OntologyChange":
-        """Delete additions by name. If one is not found, or another needs it, none is deleted."""
-        from sequela.graph.additions.keeping import remove_additions
+    @property
+    def ontology(self) -> "Curation":
+        """The store's ontology: add to it, and find what it lacks."""
+        from sequela.curation import Curation
 
         self._snapshot = self._forecaster = None
-        return remove_additions(self._folder, [names] if isinstance(names, str) else names)
+        return Curation(self._folder, self._base)
+
+    @property
+    def review(self) -> "Review":
+        """Curators' decisions on events, links and entities."""
+        from sequela.reviewing import Review
+
+        self._snapshot = None
+        return Review(self._folder)
+
+    def publish(self, endpoint: str, **options: Any) -> "PublishReport":
+        """Bring a SPARQL 1.1 store into step with this one."""
+        from sequela.publishing import publish
+
+        return publish(self._current(), endpoint, **options)
 
     def enrich(
         self,
@@ -303,12 +312,11 @@ class Store:
     def status(self) -> summary.Status:
         return summary.status(self._current())
 
-    def export(self, output: str | os.PathLike[str] | IO[bytes]) -> None:
-        """Write every quad as N-Quads, to a binary stream or a file. A file appears whole or not at all."""
-        if isinstance(output, str | os.PathLike):
-            export_to_file(self._current(), Path(output))
-        else:
-            export_to_stream(self._current(), output)
+    def export(self, output: str | os.PathLike[str] | IO[bytes], **options: Any) -> "ExportReport":
+        """Write the graph, or a part of it, to a binary stream or a file. A file appears whole or not at all."""
+        from sequela.exporting import export
+
+        return export(self._current(), output, **options)
 
     def changes(self, since: int = 0) -> Iterator[Change]:
         """The graphs that changed or went after version `since`, each with its last change, newest first."""

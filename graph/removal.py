@@ -13,7 +13,9 @@ class NotFoundError(SequelaError):
     """No one document or collection has that name."""
 
 
-def remove_documents(folder: StoreFolder, names: Iterable[str] | None, collection: str | None) -> int:
+def remove_documents(
+    folder: StoreFolder, names: Iterable[str] | None, collection: str | None, *, erase: bool = False
+) -> int:
     """Remove the documents with these ids or IRIs or, given None, the whole collection. Returns how many."""
     folder.read_manifest()  # a writer would make a store where there is none
     with open_writer(folder) as writer:

@@ -29,17 +29,25 @@ def folder(tmp_path):
     return tmp_path
 
 
+def with_linked_pages(text):
+    return text + "".join(map(page, set(re.findall(r"\]\(([a-z-]+)\.md", text))))
+
+
 @pytest.mark.parametrize("name", cli.commands)
 def test_every_command_and_option_is_documented(name):
-    assert f"\n## {name}\n" in page("commands")
-    options = [option for parameter in cli.commands[name].params for option in parameter.opts if option[0] == "-"]
-    assert [option for option in options if not re.search(rf"[ `]{option}\b", page("commands"))] == []
+    section = re.search(rf"\n## {name}\n(.*?)(?=\n## |$)", page("commands"), re.DOTALL)[1]
+    manual = page("commands") + with_linked_pages(section)
+    subcommands = getattr(cli.commands[name], "commands", {})
+    parameters = [each for command in (cli.commands[name], *subcommands.values()) for each in command.params]
+    words = [*subcommands, *(option for parameter in parameters for option in parameter.opts if option[0] == "-")]
+    assert [word for word in words if not re.search(rf"[ `]{word}\b", manual)] == []
 
 
 def test_every_query_prefix_and_public_name_is_documented():
     assert [name for name in sequela.named_queries() if f"| `{name}` |" not in page("queries")] == []
     assert [prefix for prefix in Names().prefixes if f"`{prefix}:`" not in page("queries")] == []
-    assert [name for name in sequela.__all__ if not re.search(rf"[`.]{name}\b", page("python"))] == []
+    manual = with_linked_pages(page("python"))
+    assert [name for name in sequela.__all__ if not re.search(rf"[`.]{name}\b", manual)] == []
 
 
 def test_the_example_graph_is_what_is_written(tmp_path):

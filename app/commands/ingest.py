@@ -1,4 +1,4 @@
-"""The commands that write: `sequela ingest` and `sequela remove`."""
+"""`sequela ingest`."""
 
 import os
 from contextlib import closing
@@ -18,9 +18,18 @@ _OUTCOMES = ("added", "replaced", "unchanged", "duplicates", "rejected")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @extraction_options
 @click.option("--base", metavar="IRI", help="What the data's IRIs begin with. Fixed when the store is made.")
+@click.option("--scheduler", metavar="ADDRESS", help="Extract on the Dask cluster with this scheduler.")
 @store_option
 @format_option()
-def ingest(files: tuple[str, ...], workers: int, base: str | None, store: str, format: str, **reading: Any) -> None:
+def ingest(
+    files: tuple[str, ...],
+    workers: int,
+    scheduler: str | None,
+    base: str | None,
+    store: str,
+    format: str,
+    **reading: Any,
+) -> None:
     """Extract the events in files, and store them.
 
     FILE is JSON Lines, CSV or plain text, gzipped or not; a folder of those; or - for standard input.
@@ -39,6 +48,7 @@ def ingest(files: tuple[str, ...], workers: int, base: str | None, store: str, f
             sequela.Reader(files, **reading),
             **settings,
             workers=workers,
+            scheduler=scheduler,
             on_reject=lambda rejection: tell(str(rejection)),
             on_progress=lambda report: progress.update(lambda: _summary(report)),
         )
@@ -59,28 +69,3 @@ def _summary(report: "sequela.IngestReport") -> str:
     parts = [f"{count:,} {name.replace('duplicates', 'duplicate')}" for name, count in counts.items() if count]
     records = counted(sum(counts.values()), "record")
     return f"{records} ({', '.join(parts)}), {counted(report.events, 'new event')}" if parts else records
-
-
-@click.command()
-@click.argument("ids", metavar="[ID]...", nargs=-1)
-@click.option("--collection", metavar="NAME", help="Look in this collection only.")
-@click.option("--all", "whole", is_flag=True, help="Remove the whole of that collection.")
-@store_option
-@format_option()
-def remove(ids: tuple[str, ...], collection: str | None, whole: bool, store: str, format: str) -> None:
-    """Remove documents, and whatever only they supported.
-
-    ID is a record's id or a document's IRI. If one is not found, nothing is removed.
-
-    \b
-      sequela remove story-17 story-18
-      sequela remove --collection archive/2019.jsonl --all
-    """
-    # An empty shell variable in place of the ids must not take a whole collection with it.
-    if whole == bool(ids) or (whole and collection is None):
-        raise click.UsageError("Give documents' ids, or else --collection NAME --all.")
-    removed = sequela.Store(store).remove(None if whole else ids, collection=collection)
-    if format == "table":
-        print(f"Removed {counted(removed, 'document')}.")
-    else:
-        print_record({"removed": removed}, format)

@@ -10,17 +10,21 @@ import click
 import sequela
 from sequela.commands.causes import causes
 from sequela.commands.evaluate import evaluate
+from sequela.commands.export import export
 from sequela.commands.extract import extract
 from sequela.commands.ideas import ideas
-from sequela.commands.ingest import ingest, remove
+from sequela.commands.ingest import ingest
 from sequela.commands.knowledge import enrich, import_rdf
 from sequela.commands.learn import learn
 from sequela.commands.ontology import ontology
 from sequela.commands.predict import predict
+from sequela.commands.publish import publish
 from sequela.commands.query import query
 from sequela.commands.remember import remember
+from sequela.commands.remove import remove
+from sequela.commands.review import review
 from sequela.commands.serve import serve
-from sequela.commands.status import export, status
+from sequela.commands.status import status
 from sequela.commands.terminal import tell
 from sequela.commands.topics import topics
 from sequela.commands.train import train
@@ -50,6 +54,8 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
         import_rdf,
         enrich,
         ontology,
+        review,
+        publish,
         serve,
     ],
     invoke_without_command=True,

@@ -3,12 +3,13 @@
 import click
 
 import sequela
+from sequela.commands.ontology_checks import COMMANDS
 from sequela.commands.options import format_option, store_option
 from sequela.commands.output import print_rows
 from sequela.commands.terminal import counted, safe, tell
 
 
-@click.group()
+@click.group(commands=COMMANDS)
 def ontology() -> None:
     """Add thesauri, gazetteers and your own terms to a store.
 

@@ -1,6 +1,4 @@
-"""The commands about a whole store: `sequela status` and `sequela export`."""
-
-import sys
+"""`sequela status`."""
 
 import click
 
@@ -48,18 +46,3 @@ def _state(analysis: "sequela.Analysis") -> str:
     if analysis.is_stale:
         return f"stale (run `sequela {analysis.kind}` again)"
     return "from files" if analysis.input_version is None else "up to date"
-
-
-@click.command()
-@click.option("--output", "-o", metavar="FILE", required=True, help="Gzipped if it ends in .gz; - for standard output.")
-@store_option
-@click.option("--format", type=click.Choice(["nquads"]), default="nquads", show_default=True, help="The RDF format.")
-def export(output: str, store: str, format: str) -> None:
-    """Write the whole graph as N-Quads.
-
-    The file appears only when it is complete.
-
-    \b
-      sequela export --output events.nq.gz
-    """
-    sequela.Store(store).export(sys.stdout.buffer if output == "-" else output)

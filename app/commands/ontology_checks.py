@@ -1,0 +1,5 @@
+"""`sequela ontology export` and `sequela ontology check`."""
+
+import click
+
+COMMANDS: list[click.Command] = []
