@@ -46,8 +46,8 @@ def path(tmp_path_factory):
 def store(path):
     store = sequela.Store(path)
     yield store
-    if names := [each.name for each in store.additions()]:
-        store.remove_ontology(names)
+    if names := [each.name for each in store.ontology.list()]:
+        store.ontology.remove(names)
 
 
 def linker(path):
@@ -57,21 +57,21 @@ def linker(path):
 def test_a_thesaurus_is_linked_to_and_queried_and_can_be_taken_back(store, path, saved):
     before = sorted(exported(path).splitlines())
     xml = serialize(parse(MONUMENTS, RdfFormat.TURTLE), format=RdfFormat.RDF_XML)
-    change = store.add_ontology(saved("parish.rdf.gz", gzip.compress(xml)))
+    change = store.ontology.add(saved("parish.rdf.gz", gzip.compress(xml)))
     assert change == ([("parish", "thesaurus", 2, 0, ["SITETYPE"], ["Monuments of the parish"])], 0)
     assert linker(path).classify("Brochs") == ("http://example.org/broch", "BROCH", "http://example.org/scheme")
     assert [row["label"] for row in store.query(UNDER_TOWER)] == ["BROCH", "TOWER"]
     assert store.imports() == [] and StoreFolder(path).addition_files() == ()
-    store.remove_ontology("parish")
+    store.ontology.remove("parish")
     assert sorted(exported(path).splitlines()) == before
 
 
 def test_each_triple_stays_in_one_graph(store, path, saved):
     kabul = '<https://sws.geonames.org/1138958/> a skos:Concept ; rdfs:label "Kabul" ; wgs84:lat 34.5 ; wgs84:long 69 .'
-    store.add_ontology([saved("one.ttl", MONUMENTS + kabul), saved("two.ttl", MONUMENTS)])
+    store.ontology.add([saved("one.ttl", MONUMENTS + kabul), saved("two.ttl", MONUMENTS)])
     quads = list(parse(exported(path), RdfFormat.N_QUADS))
     assert max(Counter(quad.triple for quad in quads).values()) == 1
-    store.remove_ontology("one")
+    store.ontology.remove("one")
     assert len(list(store.query(UNDER_TOWER))) == 2
 
 
@@ -84,7 +84,7 @@ def test_tables(store, path, saved):
         saved("periods.csv", periods),
         saved("farms.tsv.gz", gzip.compress(farms.encode())),
     ]
-    added = {each.name: each for each in store.add_ontology(files).additions}
+    added = {each.name: each for each in store.ontology.add(files).additions}
     assert (added["pens"].concepts, added["periods"].classes, added["farms"].places) == (2, ["PERIOD"], 2)
     assert linker(path).classify("buchts").label == "Sheep stance"
     assert linker(path).period("Minoan").time.value == "-3099/-1099"
@@ -99,10 +99,10 @@ def test_tables(store, path, saved):
 def test_a_curators_file_is_kept_as_written_and_outdates_news(store, path, saved):
     turtle = f'{PREFIXES}\n# Ours\nvn:banish-10.2 lex:member "deplatform" .\n'
     file = saved("verbs.ttl", turtle)
-    assert store.add_ontology(file).outdated == 1
+    assert store.ontology.add(file).outdated == 1
     assert (path / "additions" / "verbs.ttl").read_text() == turtle
     assert len(list(store.query('SELECT ?class { ?class lex:member "deplatform" }'))) == 1
-    assert store.add_ontology(file).outdated == 0
+    assert store.ontology.add(file).outdated == 0
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_a_curators_file_is_kept_as_written_and_outdates_news(store, path, saved
 )
 def test_a_bad_file_is_refused_with_the_good_ones(tmp_path, saved, name, content, message):
     with pytest.raises(sequela.SequelaError, match=message):
-        sequela.Store(tmp_path / "new").add_ontology([saved("good.ttl", MONUMENTS), saved(name, content)])
+        sequela.Store(tmp_path / "new").ontology.add([saved("good.ttl", MONUMENTS), saved(name, content)])
     assert not (tmp_path / "new").exists()
 
 
@@ -141,7 +141,7 @@ def test_a_thesaurus_outdates_records_and_leaves_news_alone(tmp_path, saved):
     news, notes = [{"id": 1, "text": "Police arrested two men."}], [{"id": 2, "text": "Visited.", "site_type": "Broch"}]
     store.ingest(news)
     store.ingest(notes, domain="archaeology")
-    assert store.add_ontology(saved("parish.ttl", MONUMENTS)).outdated == 1
+    assert store.ontology.add(saved("parish.ttl", MONUMENTS)).outdated == 1
     assert store.ingest(news).unchanged == 1
     assert store.ingest(notes, domain="archaeology").replaced == 1
     assert len(list(store.query("SELECT ?site { ?site crm:P2_has_type <http://example.org/broch> }"))) == 1

@@ -41,7 +41,7 @@ def add(
     FILE is RDF (Turtle, N-Triples, RDF/XML, JSON-LD and others) or a table (CSV, TSV), gzipped or not.
     Adding under the same name again replaces it. Nothing is fetched from the network.
     """
-    change = sequela.Store(store, base=base).add_ontology(files, name=name, classes=classes)
+    change = sequela.Store(store, base=base).ontology.add(files, name=name, classes=classes)
     _print_change("Added", change, format)
     for each in change.additions:
         if each.kind == "thesaurus" and not each.classes:
@@ -53,7 +53,7 @@ def add(
 @format_option()
 def list_additions(store: str, format: str) -> None:
     """List the store's thesauri, gazetteers and other additions."""
-    _print_additions(sequela.Store(store).additions(), format)
+    _print_additions(sequela.Store(store).ontology.list(), format)
 
 
 @ontology.command()
@@ -62,7 +62,7 @@ def list_additions(store: str, format: str) -> None:
 @format_option()
 def remove(names: tuple[str, ...], store: str, format: str) -> None:
     """Delete additions from the store, by the names that `list` shows."""
-    _print_change("Removed", sequela.Store(store).remove_ontology(names), format)
+    _print_change("Removed", sequela.Store(store).ontology.remove(names), format)
 
 
 def _print_change(verb: str, change: "sequela.OntologyChange", format: str) -> None:
