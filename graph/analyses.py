@@ -101,7 +101,8 @@ def list_analyses(snapshot: Snapshot) -> list[Analysis]:
     } ORDER BY ?kind ?name"""
     rows = list(cast(QuerySolutions, snapshot.store.query(query, prefixes=snapshot.names.prefixes)))
     versions = [None if row["version"] is None else int(row["version"].value) for row in rows]
-    changed = _last_change(snapshot, min((each for each in versions if each is not None), default=None))
+    oldest = min((each for each in versions if each is not None), default=None)
+    changed = last_document_change(snapshot, oldest)
     return [
         Analysis(row[0].value, row[1].value, row[2].value, orjson.loads(row[3].value), read, _before(read, changed))
         for row, read in zip(rows, versions, strict=True)
@@ -152,7 +153,7 @@ def _swap(writer: Writer, graph: str, triples: list[str]) -> None:
     swap_graph(writer, graph, (line for line in lines if not line.startswith(own)), stamp)
 
 
-def _last_change(snapshot: Snapshot, since: int | None) -> int:
+def last_document_change(snapshot: Snapshot, since: int | None) -> int:
     """The last version after `since` that changed a document, or whose log is lost; else 0."""
     folder, newest, prefix = snapshot.folder, snapshot.manifest.version, snapshot.names.prefixes["document"]
     for version in range(newest, newest if since is None else since, -1):

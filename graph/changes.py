@@ -7,13 +7,17 @@ Whether a graph changed or went is read from the store itself, which is right in
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from pyoxigraph import NamedNode, Store
 
 from sequela.extractors.readers.ledger import Ledger
-from sequela.graph.folder import StoreFolder
+from sequela.graph.folder import StoreError, StoreFolder
+from sequela.graph.names import Names
+
+_RESTORED = "restored"
 
 
 class Change(NamedTuple):
@@ -43,11 +47,35 @@ def note(folder: StoreFolder, version: int, graphs: Iterable[str]) -> None:
 
 def changes_between(folder: StoreFolder, store: Store, since: int, version: int) -> Iterator[Change]:
     """The last change to each graph after version `since`, newest first. `store` holds `version`."""
+    if 0 < since < (restored := restored_at(folder)):
+        raise StoreError(
+            f"the store was restored at version {restored}, and does not know what changed after {since}; "
+            "start again from the whole store"
+        )
     with closing(Ledger()) as seen:
         for number in range(version, max(since, 0), -1):
             for graph in _entries(log_file(folder, number)):
                 if seen.claim(graph, "") is None:
                     yield Change(number, graph, not store.contains_named_graph(NamedNode(graph)))
+
+
+def begin_anew(folder: StoreFolder, store: Store, names: Names, version: int, documents_version: int) -> None:
+    """The log of a restored store: every document came at `documents_version`, and all other graphs at `version`."""
+    for number in range(1, version + 1):
+        log_file(folder, number).touch()
+    prefix = names.prefixes["document"]
+    note(folder, version, (graph.value for graph in store.named_graphs() if not graph.value.startswith(prefix)))
+    if documents_version:
+        documents = (graph.value for graph in store.named_graphs() if graph.value.startswith(prefix))
+        # If all had been removed, the bare prefix stands for them, so that what was stale stays so.
+        note(folder, documents_version, chain([next(documents, prefix)], documents))
+    (folder.changes / _RESTORED).write_text(str(version), "ascii")
+
+
+def restored_at(folder: StoreFolder) -> int:
+    """The version before which the store's history is not known, or 0."""
+    file = folder.changes / _RESTORED
+    return int(file.read_bytes()) if file.exists() else 0
 
 
 def end(folder: StoreFolder, version: int) -> Position:

@@ -39,6 +39,8 @@ class StoreFolder:
         self.additions = self.path / "additions"
         self.thesauri = self.additions / "thesauri"
         self.database = self.path / "database"
+        self.rebuilt_database = self.path / ".database-rebuilt"
+        self.models = self.path / "models"
         self.snapshots = self.path / "snapshots"
         self.changes = self.path / "changes"
         self.index = self.path / "index.sqlite"
@@ -55,6 +57,11 @@ class StoreFolder:
 
     def snapshot(self, version: int) -> Path:
         return self.snapshots / str(version)
+
+    def recover_database(self) -> None:
+        """Erasing swaps the database for a rebuilt one. If it was killed between the two moves, make the second."""
+        if not self.database.exists() and self.rebuilt_database.is_dir():
+            self.rebuilt_database.rename(self.database)
 
     def read_manifest(self) -> Manifest:
         if not self.exists():

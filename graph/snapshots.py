@@ -2,7 +2,8 @@
 
 import shutil
 import weakref
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,6 +24,14 @@ def try_lock(file: BinaryIO, *, shared: bool = False) -> bool:
     except portalocker.AlreadyLocked:
         return False
     return True
+
+
+@contextmanager
+def writing_lock(folder: StoreFolder) -> Iterator[None]:
+    with folder.lock.open("ab") as lock:
+        if not try_lock(lock):
+            raise StoreError(f"the store at {folder.path} is locked by another writer; wait for that one to finish")
+        yield
 
 
 class Snapshot:
@@ -63,15 +72,16 @@ def is_whole(snapshot: Path) -> bool:
 def publish(folder: StoreFolder, store: Store, manifest: Manifest) -> None:
     """Make the database's present state the version that readers get. The caller holds the writer's lock."""
     path = folder.snapshot(manifest.version)
-    _delete_unused(folder, keep=folder.snapshot(manifest.version - 1))  # what a crash left
+    delete_unused(folder, keep=folder.snapshot(manifest.version - 1))  # what a crash left
     store.flush()
     store.backup(str(path))
     (path / _LEASE).touch()
     folder.write_manifest(manifest)
-    _delete_unused(folder, keep=path)
+    delete_unused(folder, keep=path)
 
 
-def _delete_unused(folder: StoreFolder, keep: Path) -> None:
+def delete_unused(folder: StoreFolder, keep: Path) -> None:
+    """All snapshots but one, save those that readers hold. The caller holds the writer's lock."""
     for path in list(folder.snapshots.iterdir()):
         if path != keep and path.is_dir():
             with suppress(FileNotFoundError), (path / _LEASE).open("r+b") as lease:

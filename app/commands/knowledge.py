@@ -28,13 +28,15 @@ def import_rdf(
     store: str,
     format: str,
 ) -> None:
-    """Add your own RDF to the store.
+    """Add your own RDF to the store, or restore a store from its export.
 
     FILE is Turtle, N-Triples, N-Quads, TriG, RDF/XML or JSON-LD, gzipped or not; - is standard input.
     Each import is a graph of its own, and importing under the same name again replaces it.
+    A full export of Sequela's, or a bag that holds one, makes a new store instead.
 
     \b
       sequela import offices.ttl
+      sequela import events.nq.gz --store restored
       sequela import --list
       sequela import --remove offices
     """
@@ -44,6 +46,11 @@ def import_rdf(
     if remove:
         removed = target.remove_imports(remove)
         _print_result(f"Removed {counted(removed, 'import')}.", {"removed": removed}, format)
+        return
+    if _has_deposit(files):
+        if len(files) > 1 or name is not None:
+            raise click.UsageError("A full export or a bag makes a whole store: give it alone, and with no --name.")
+        _print_restored(target.restore(files[0]), store, format)
         return
     imports = target.imports() if listing else target.import_rdf(files, name=name)
     if format == "table" and not listing:
@@ -55,6 +62,18 @@ def import_rdf(
         print_rows(sequela.Import._fields[:-1], rows, format)
     else:
         print_rows(sequela.Import._fields, (entry._asdict() for entry in imports), format)
+
+
+def _has_deposit(files: tuple[str, ...]) -> bool:
+    from sequela.graph.deposit.marks import is_deposit
+
+    return any(map(is_deposit, files))
+
+
+def _print_restored(done: "sequela.Restored", store: str, format: str) -> None:
+    sizes = f"{counted(done.documents, 'document')}, {counted(done.events, 'event')} and {counted(done.quads, 'quad')}"
+    checked = " The bag's checksums are right." if done.from_bag else ""
+    _print_result(safe(f"Restored {sizes} into {store}.{checked}"), done._asdict(), format)
 
 
 @click.command()

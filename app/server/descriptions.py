@@ -1,9 +1,8 @@
 """The endpoint's service description, and the VoID description of its data."""
 
-from collections.abc import Iterator
+from pyoxigraph import Literal
 
-from pyoxigraph import Literal, NamedNode, Triple
-
+from sequela.graph.void import TITLE, about, void_triples
 from sequela.ontology.vocabulary import DCTERMS, OWL, RDF, RDFS, SD, SQ, VOID
 from sequela.server.formats import GRAPHS, RESULTS, Wish
 from sequela.server.view import View
@@ -20,17 +19,17 @@ def describe_service(view: View, address: str, wish: Wish) -> Written:
     """It counts nothing, since clients such as Comunica ask for it before every query."""
     endpoint, dataset = f"{address}/sparql", f"{address}{VOID_PATH}#dataset"
     triples = [
-        *_about(endpoint, RDF.type, SD.Service),
-        *_about(endpoint, SD.endpoint, endpoint),
-        *_about(endpoint, SD.supportedLanguage, SD.SPARQL11Query),
-        *_about(endpoint, SD.resultFormat, *_FORMATS),
-        *_about(endpoint, SD.feature, SD.UnionDefaultGraph),
-        *_about(endpoint, SD.defaultEntailmentRegime, "http://www.w3.org/ns/entailment/Simple"),
-        *_about(endpoint, SD.defaultDataset, f"{endpoint}#graphs"),
-        *_about(f"{endpoint}#graphs", RDF.type, SD.Dataset),
-        *_about(f"{endpoint}#graphs", SD.defaultGraph, dataset),
-        *_about(dataset, RDF.type, SD.Graph),
-        *_about(dataset, RDFS.seeAlso, address + VOID_PATH),
+        *about(endpoint, RDF.type, SD.Service),
+        *about(endpoint, SD.endpoint, endpoint),
+        *about(endpoint, SD.supportedLanguage, SD.SPARQL11Query),
+        *about(endpoint, SD.resultFormat, *_FORMATS),
+        *about(endpoint, SD.feature, SD.UnionDefaultGraph),
+        *about(endpoint, SD.defaultEntailmentRegime, "http://www.w3.org/ns/entailment/Simple"),
+        *about(endpoint, SD.defaultDataset, f"{endpoint}#graphs"),
+        *about(f"{endpoint}#graphs", RDF.type, SD.Dataset),
+        *about(f"{endpoint}#graphs", SD.defaultGraph, dataset),
+        *about(dataset, RDF.type, SD.Graph),
+        *about(dataset, RDFS.seeAlso, address + VOID_PATH),
     ]
     return write_triples(view, triples, wish)
 
@@ -44,31 +43,14 @@ def count_data(view: View) -> tuple[int, Counts]:
 def describe_data(view: View, address: str, counts: tuple[int, Counts], wish: Wish) -> Written:
     document = address + VOID_PATH
     dataset, names = f"{document}#dataset", view.snapshot.names
-    size, classes = counts
     examples = [row["x"] for row in view.query(f"SELECT ?x {{ ?x a <{SQ.Event}> }} LIMIT 1")]
-    namespaces = [each for each in names.prefixes.values() if any(iri.startswith(each) for iri in classes)]
     triples = [
-        *_about(document, RDF.type, VOID.DatasetDescription),
-        *_about(document, "http://xmlns.com/foaf/0.1/primaryTopic", dataset),
-        *_about(dataset, RDF.type, VOID.Dataset),
-        *_about(dataset, DCTERMS.title, Literal("Sequela event graph", language="en")),
-        *_about(dataset, OWL.versionInfo, Literal(str(view.snapshot.manifest.version))),
-        *_about(dataset, VOID.sparqlEndpoint, f"{address}/sparql"),
-        *_about(dataset, VOID.uriLookupEndpoint, f"{address}/resource?iri="),
-        *_about(dataset, VOID.uriSpace, Literal(names.base)),
-        *_about(dataset, VOID.exampleResource, *examples),
-        *_about(dataset, VOID.feature, *_GRAPH_FORMATS),
-        *_about(dataset, VOID.vocabulary, *(each.removesuffix("#") for each in namespaces)),
-        *_about(dataset, VOID.triples, Literal(size)),
-        *_about(dataset, VOID.classes, Literal(len(classes))),
-        *_about(dataset, VOID.classPartition, *(f"{document}#class-{n}" for n in range(len(classes)))),
+        *void_triples(document, dataset, names, *counts),
+        *about(dataset, DCTERMS.title, TITLE),
+        *about(dataset, OWL.versionInfo, Literal(str(view.snapshot.manifest.version))),
+        *about(dataset, VOID.sparqlEndpoint, f"{address}/sparql"),
+        *about(dataset, VOID.uriLookupEndpoint, f"{address}/resource?iri="),
+        *about(dataset, VOID.exampleResource, *examples),
+        *about(dataset, VOID.feature, *_GRAPH_FORMATS),
     ]
-    for number, (iri, members) in enumerate(sorted(classes.items())):
-        triples += _about(f"{document}#class-{number}", VOID["class"], iri)
-        triples += _about(f"{document}#class-{number}", VOID.entities, Literal(members))
     return write_triples(view, triples, wish)
-
-
-def _about(subject: str, predicate: str, *values: str | Literal) -> Iterator[Triple]:
-    for value in values:
-        yield Triple(NamedNode(subject), NamedNode(predicate), NamedNode(value) if isinstance(value, str) else value)

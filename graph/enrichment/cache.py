@@ -2,8 +2,8 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +11,8 @@ from typing import NamedTuple
 from sequela.graph.enrichment.endpoint import Address
 from sequela.graph.enrichment.subjects import Recipe
 from sequela.graph.folder import StoreError, StoreFolder
-from sequela.graph.imports.claims import open_sqlite
+from sequela.graph.imports.carrying import checked_triple
+from sequela.graph.imports.claims import open_sqlite, read_sqlite
 from sequela.graph.snapshots import try_lock
 
 _SCHEMA = """CREATE TABLE IF NOT EXISTS answers (
@@ -37,8 +38,37 @@ def open_cache(folder: StoreFolder, address: Address) -> Iterator["Cache"]:
     with path.with_suffix(".lock").open("ab") as lock:
         if not try_lock(lock):
             raise StoreError(f"another run is asking {address.public} for this store; wait for that one to finish")
-        with open_sqlite(path, _SCHEMA, "delete it, and the endpoint will be asked again") as connection:
+        with _open(path) as connection:
             yield Cache(connection)
+
+
+def cache_files(folder: StoreFolder) -> list[Path]:
+    return sorted(folder.path.glob("enrichment/*.sqlite"))
+
+
+def cached_rows(path: Path) -> Iterator[Sequence[str]]:
+    with read_sqlite(path) as connection:
+        yield from connection.execute("SELECT * FROM answers ORDER BY recipe, digest, entity")
+
+
+def restore_cache(path: Path, rows: Iterable[Sequence[str]]) -> None:
+    """From what `cached_rows` gave. Raises ValueError or TypeError for any other row."""
+    with _open(path) as connection, connection:
+        for recipe, entity, digest, fetched, triples in rows:
+            checked = "\n".join(map(checked_triple, filter(None, str(triples).split("\n"))))
+            values = map(str, (recipe, entity, digest, fetched, checked))
+            connection.execute("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", list(values))
+
+
+def prune_cache(path: Path, is_wanted: Callable[[str], bool]) -> None:
+    """Forget the answers about other entities."""
+    with _open(path) as connection, connection:
+        connection.create_function("is_wanted", 1, is_wanted)
+        connection.execute("DELETE FROM answers WHERE NOT is_wanted(entity)")
+
+
+def _open(path: Path) -> AbstractContextManager[sqlite3.Connection]:
+    return open_sqlite(path, _SCHEMA, "delete it, and the endpoint will be asked again")
 
 
 class Cache:

@@ -5,6 +5,7 @@ graph of Sequela's holds it. So the list is both the record of what is withheld 
 """
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -39,11 +40,25 @@ class Claimant(NamedTuple):
 @contextmanager
 def open_sqlite(path: Path, schema: str, if_damaged: str) -> Iterator[sqlite3.Connection]:
     """What has not been committed when the block ends is undone."""
+    with _faults_of(path, if_damaged), closing(sqlite3.connect(path, timeout=30)) as connection:
+        # With a write-ahead log, a listing does not wait for a long import.
+        connection.executescript(f"PRAGMA journal_mode = WAL; PRAGMA cache_size = -64000; {schema}")
+        yield connection
+
+
+@contextmanager
+def read_sqlite(path: Path) -> Iterator[sqlite3.Connection]:
+    """One unchanging view, also of a store that cannot be written, where SQLite could not make its shared memory."""
+    uri = path.absolute().as_uri() + ("?mode=rw" if os.access(path.parent, os.W_OK) else "?immutable=1")
+    with _faults_of(path, "restore it from a backup"), closing(sqlite3.connect(uri, timeout=30, uri=True)) as view:
+        view.execute("BEGIN")
+        yield view
+
+
+@contextmanager
+def _faults_of(path: Path, if_damaged: str) -> Iterator[None]:
     try:
-        with closing(sqlite3.connect(path, timeout=30)) as connection:
-            # With a write-ahead log, a listing does not wait for a long import.
-            connection.executescript(f"PRAGMA journal_mode = WAL; PRAGMA cache_size = -64000; {schema}")
-            yield connection
+        yield
     except sqlite3.OperationalError as error:
         raise StoreError(f"{path} cannot be used ({error}); check its permissions and the free space") from None
     except sqlite3.DatabaseError as error:
@@ -54,10 +69,14 @@ def claims_file(folder: StoreFolder) -> Path:
     return folder.path / "imports.sqlite"
 
 
+def open_claims_database(folder: StoreFolder) -> AbstractContextManager[sqlite3.Connection]:
+    return open_sqlite(claims_file(folder), _SCHEMA, "restore it from a backup")
+
+
 @contextmanager
 def open_claims(folder: StoreFolder) -> Iterator["Claims"]:
     """Only the holder of the writer's lock may change them."""
-    with open_sqlite(claims_file(folder), _SCHEMA, "restore it from a backup") as connection:
+    with open_claims_database(folder) as connection:
         yield Claims(connection)
 
 

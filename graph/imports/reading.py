@@ -14,6 +14,7 @@ from xml.parsers import expat
 
 from pyoxigraph import Quad, RdfFormat, parse
 
+from sequela.graph.deposit.marks import is_deposit
 from sequela.graph.imports.triples import is_rdf_1_2, poses_as_document
 from sequela.graph.names import Names
 from sequela.ontology.errors import SequelaError
@@ -48,6 +49,8 @@ def default_name(file: str) -> str:
 def read_rdf(file: str, base: str, names: Names) -> Iterator[Quad]:
     """The file's quads, with relative IRIs resolved against `base`."""
     shown = "standard input" if file == STANDARD_INPUT else file
+    if is_deposit(file):
+        raise RdfError(f"{file} is a store's export; restore it into a new store, by `import` alone or `Store.restore`")
     try:
         with ExitStack() as stack:
             binary = sys.stdin.buffer if file == STANDARD_INPUT else stack.enter_context(open(file, "rb"))
@@ -82,8 +85,8 @@ def _parse(lines: "_Lines", shown: str, base: str, names: Names) -> Iterator[Qua
                 raise fault("triple terms and base directions are RDF 1.2, which is not read; write them in RDF 1.1")
             if poses_as_document(quad, names):
                 raise fault(
-                    "this describes a stored document, as an export of Sequela does, and those cannot be imported; "
-                    "ingest the documents themselves, and import only your own triples"
+                    "this describes a stored document, and cannot be imported as other RDF; to restore a store, "
+                    "give a full export in N-Quads or TriG by its file's name, and otherwise ingest the documents"
                 )
             empty = False
             yield quad

@@ -36,7 +36,7 @@ def reconcile(writer: "Writer") -> None:
             _drop_unnamed_entities(writer, claims)
         changed = [change.graph for change in changes_between(writer.folder, store, writer.version, writer.version + 1)]
         sizes = {prefix + claimant.graph: claimant.triples for claimant in claims.claimants()}
-        own = [graph for graph in changed if not _is_outside(writer.names, graph)]
+        own = [graph for graph in changed if not is_outside(writer.names, graph)]
         # A new repeat is in a changed graph and in an outside one, so it is enough to read the smaller side.
         side = own if _holds_fewer(store, own, sum(sizes.values())) else list(sizes)
         with claims.transaction():
@@ -46,7 +46,7 @@ def reconcile(writer: "Writer") -> None:
             with claims.transaction():
                 claims.unwatch(settled)
     for graph in changed:
-        if _is_outside(writer.names, graph) and graph not in sizes:
+        if is_outside(writer.names, graph) and graph not in sizes:
             store.remove_graph(NamedNode(graph))
 
 
@@ -56,7 +56,7 @@ def is_named(store: Store, names: Names, entity: str) -> bool:
     return any(cast(NamedNode, quad.graph_name).value.startswith(names.prefixes["document"]) for quad in pointing)
 
 
-def _is_outside(names: Names, graph: str) -> bool:
+def is_outside(names: Names, graph: str) -> bool:
     return graph.startswith(tuple(names.prefixes["graph"] + kind for kind in (IMPORTS, ENDPOINTS, THESAURI)))
 
 
@@ -108,7 +108,7 @@ def _settle(writer: "Writer", first_claims: Mapping[str, str | None]) -> list[st
     settled = []
     for triple, holders in _holders(store, list(first_claims)):
         claimant = first_claims[triple]
-        outside = {graph for graph in holders if _is_outside(names, graph)}
+        outside = {graph for graph in holders if is_outside(names, graph)}
         home = names.prefixes["graph"] + claimant if claimant and outside == holders else None
         if home or not claimant:
             settled.append(triple)

@@ -1,0 +1,1 @@
+"""What an archive asks of a store: bags, full exports that can be restored, and erasure."""
