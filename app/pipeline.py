@@ -1,4 +1,4 @@
-"""Runs the extractor over a stream of documents, in this process or in workers, and keeps their order."""
+"""Runs the extractor over a stream of documents, in this process, in workers or on a cluster, and keeps their order."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
@@ -62,8 +62,16 @@ def run_pipeline(
     """`finish(extraction, tag)` for each document. It runs beside the extractor, so it must be importable."""
     if workers is not None and workers < 1:
         raise SequelaError(f"{workers} is not a number of workers; give 1 or more")
-    work = partial(_process, setup, finish)
     batches = _batches(documents)
+    if scheduler is not None:
+        from sequela.cluster.mapping import cluster_map
+
+        if workers is not None:
+            raise SequelaError("a cluster's workers are started with Dask; give --workers or --scheduler, not both")
+        with closing(cluster_map(partial(_process, finish), setup, batches, scheduler, _weight)) as results:
+            yield from chain.from_iterable(results)
+        return
+    work = partial(_process, finish, setup)
     first = list(islice(batches, _BATCHES_IN_PROCESS + 1))
     if len(first) <= _BATCHES_IN_PROCESS and sum(map(_weight, first)) <= _BATCHES_IN_PROCESS:
         yield from chain.from_iterable(map(work, first))
@@ -93,7 +101,7 @@ def _weight(batch: list[tuple[Document, _Tag]]) -> int:
 
 
 def _process(
-    setup: Setup, finish: Callable[[Extraction, _Tag], _Result], batch: list[tuple[Document, _Tag]]
+    finish: Callable[[Extraction, _Tag], _Result], setup: Setup, batch: list[tuple[Document, _Tag]]
 ) -> list[_Result]:
     extractions = _extractor(setup).extract([document for document, _ in batch])
     return [finish(extraction, tag) for extraction, (_, tag) in zip(extractions, batch, strict=True)]

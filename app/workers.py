@@ -55,7 +55,7 @@ def parallel_map(
 
     Fewer items are taken ahead if their `weight` is more than 1, though always enough to give each worker one.
     """
-    pool = _Pool()
+    pool = Pool()
     pending: deque[tuple[Future[_Result], int]] = deque()
     threads = ThreadPoolExecutor(workers)
     try:
@@ -71,7 +71,7 @@ def parallel_map(
         pool.close()
 
 
-class _Pool:
+class Pool:
     """Gives each calling thread a process of its own, started at its first call."""
 
     def __init__(self) -> None:
@@ -88,6 +88,7 @@ class _Pool:
             _send((function, item), process.stdin)
             failed, answer = pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
+            del self._own.process  # so that another call starts a new one
             raise WorkerError(
                 f"a worker process died with status {process.wait()}; if memory ran out, run again with fewer --workers"
             ) from None
