@@ -11,7 +11,7 @@ import orjson
 from pyoxigraph import DefaultGraph, NamedNode, QuerySolutions, RdfFormat, Store
 
 from sequela.graph import changes, terms
-from sequela.graph.folder import StoreFolder
+from sequela.graph.folder import StoreError, StoreFolder
 from sequela.graph.names import Names
 from sequela.graph.removal import NotFoundError
 from sequela.graph.snapshots import Snapshot
@@ -80,6 +80,8 @@ def keep_analyses(folder: StoreFolder, runs: Iterable[tuple[Run, Lines]], base: 
         small: dict[str, list[str]] = {}
         waiting = 0
         for run, lines in runs:
+            if _before(run.input_version, changes.erased_at(folder)):
+                raise StoreError(f"documents were erased after `{run.kind}` read the store; run it again")
             graphs.append(graph := run.graph(writer.names))
             triples = [*_stamp(run, graph), *lines(writer.names)]
             if len(triples) > _TRANSACTION_LINES:
@@ -116,9 +118,13 @@ def remove_analyses(folder: StoreFolder, kind: str, name: str | None = None) -> 
         wanted = kind if name is None else f"{kind} {name}"
         raise NotFoundError(f"the store has no analysis {wanted!r}; `sequela status` lists them")
     with open_writer(folder) as writer:
-        finish_swap(writer)
-        _replace(writer, {graph: [] for graph in found})
+        drop_graphs(writer, found)
     return len(found)
+
+
+def drop_graphs(writer: Writer, graphs: Iterable[str]) -> None:
+    finish_swap(writer)
+    _replace(writer, {graph: [] for graph in graphs})
 
 
 def _stamp(run: Run, graph: str) -> list[str]:

@@ -14,10 +14,11 @@ from typing import NamedTuple
 from pyoxigraph import NamedNode, Store
 
 from sequela.extractors.readers.ledger import Ledger
+from sequela.graph.atomic import replacing
 from sequela.graph.folder import StoreError, StoreFolder
 from sequela.graph.names import Names
 
-_RESTORED = "restored"
+_RESTORED, _ERASED = "restored", "erased"
 
 
 class Change(NamedTuple):
@@ -69,12 +70,30 @@ def begin_anew(folder: StoreFolder, store: Store, names: Names, version: int, do
         documents = (graph.value for graph in store.named_graphs() if graph.value.startswith(prefix))
         # If all had been removed, the bare prefix stands for them, so that what was stale stays so.
         note(folder, documents_version, chain([next(documents, prefix)], documents))
-    (folder.changes / _RESTORED).write_text(str(version), "ascii")
+    _set_mark(folder, _RESTORED, version)
 
 
 def restored_at(folder: StoreFolder) -> int:
     """The version before which the store's history is not known, or 0."""
-    file = folder.changes / _RESTORED
+    return _mark(folder, _RESTORED)
+
+
+def note_erasure(folder: StoreFolder, version: int) -> None:
+    _set_mark(folder, _ERASED, version)
+
+
+def erased_at(folder: StoreFolder) -> int:
+    """The version before which the store held text that has been erased since, or 0."""
+    return _mark(folder, _ERASED)
+
+
+def _set_mark(folder: StoreFolder, name: str, version: int) -> None:
+    with replacing(folder.changes / name) as stream:
+        stream.write(b"%d" % version)
+
+
+def _mark(folder: StoreFolder, name: str) -> int:
+    file = folder.changes / name
     return int(file.read_bytes()) if file.exists() else 0
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from sequela.extractors.readers.cleaning import clean_text
 from sequela.graph import documents
 from sequela.graph.folder import StoreFolder
+from sequela.graph.names import Names
 from sequela.graph.writer import Writer, open_writer
 from sequela.ontology.errors import SequelaError
 
@@ -13,14 +14,16 @@ class NotFoundError(SequelaError):
     """No one document or collection has that name."""
 
 
-def remove_documents(
-    folder: StoreFolder, names: Iterable[str] | None, collection: str | None, *, erase: bool = False
-) -> int:
+class AbsentError(NotFoundError):
+    """No document at all has that name."""
+
+
+def remove_documents(folder: StoreFolder, names: Iterable[str] | None, collection: str | None) -> int:
     """Remove the documents with these ids or IRIs or, given None, the whole collection. Returns how many."""
     folder.read_manifest()  # a writer would make a store where there is none
     with open_writer(folder) as writer:
         if names is not None:
-            found = {_find(writer, clean_text(str(name)), collection) for name in names}
+            found = {find_document(writer, clean_text(str(name)), collection) for name in names}
         elif collection is None:
             raise SequelaError("nothing is named for removal; give documents' ids, or --collection")
         elif not (found := set(documents.in_collection(writer.store, clean_text(collection)))):
@@ -30,18 +33,22 @@ def remove_documents(
     return len(found)
 
 
-def _find(writer: Writer, name: str, collection: str | None) -> str:
+def find_document(writer: Writer, name: str, collection: str | None) -> str:
     names = writer.names
-    prefix = names.prefixes["document"]
     found = list(documents.with_id(writer.store, name))
-    if not found and name.startswith(("document:", prefix)):
-        iri = names.document(*names.filed_as(name.removeprefix("document:")))
+    if not found and (iri := iri_of_document(names, name)):
         found = [iri] if documents.is_stored(writer.store, iri) else []
     found = [iri for iri in found if collection in (None, names.filed_as(iri)[0])]
     if not found:
         within = f" in {collection!r}" if collection else ""
-        raise NotFoundError(f"no document{within} has the id {name!r}; `sequela query documents` lists them")
+        raise AbsentError(f"no document{within} has the id {name!r}; `sequela query documents` lists them")
     if len(found) > 1:
         choices = ", ".join(sorted(names.filed_as(iri)[0] for iri in found)[:10])
         raise NotFoundError(f"{len(found)} documents have the id {name!r}; give --collection one of {choices}")
     return found[0]
+
+
+def iri_of_document(names: Names, name: str) -> str | None:
+    """If the name is written as a document's IRI, whole or with its prefix."""
+    is_iri = name.startswith(("document:", names.prefixes["document"]))
+    return names.document(*names.filed_as(name.removeprefix("document:"))) if is_iri else None

@@ -61,7 +61,7 @@ def restore_cache(path: Path, rows: Iterable[Sequence[str]]) -> None:
 
 
 def prune_cache(path: Path, is_wanted: Callable[[str], bool]) -> None:
-    """Forget the answers about other entities."""
+    """Forget the answers about other entities. The caller holds the cache's lock."""
     with _open(path) as connection, connection:
         connection.create_function("is_wanted", 1, is_wanted)
         connection.execute("DELETE FROM answers WHERE NOT is_wanted(entity)")

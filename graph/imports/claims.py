@@ -38,11 +38,12 @@ class Claimant(NamedTuple):
 
 
 @contextmanager
-def open_sqlite(path: Path, schema: str, if_damaged: str) -> Iterator[sqlite3.Connection]:
-    """What has not been committed when the block ends is undone."""
+def open_sqlite(path: Path, schema: str | None, if_damaged: str) -> Iterator[sqlite3.Connection]:
+    """What has not been committed when the block ends is undone. With no schema, the file is taken as it is."""
     with _faults_of(path, if_damaged), closing(sqlite3.connect(path, timeout=30)) as connection:
-        # With a write-ahead log, a listing does not wait for a long import.
-        connection.executescript(f"PRAGMA journal_mode = WAL; PRAGMA cache_size = -64000; {schema}")
+        if schema:
+            # With a write-ahead log, a listing does not wait for a long import.
+            connection.executescript(f"PRAGMA journal_mode = WAL; PRAGMA cache_size = -64000; {schema}")
         yield connection
 
 
