@@ -2,12 +2,13 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from sequela.extractors.readers.cleaning import RecordError
-from sequela.extractors.readers.field_map import FieldMap, FieldMapSource, column_key, read_field_map
+from sequela.extractors.readers.field_map import FieldMap, column_key, read_field_map
+from sequela.extractors.readers.field_map import FieldMaps as FieldMaps
 from sequela.extractors.readers.sources import Reader, Record, Rejection
 from sequela.extractors.tagger import files
 from sequela.ontology.errors import SequelaError
@@ -15,7 +16,6 @@ from sequela.ontology.errors import SequelaError
 DOMAINS = ("news", "archaeology")
 
 ModelPath = str | os.PathLike[str]
-FieldMaps = FieldMapSource | Iterable[FieldMapSource]
 
 
 class Archaeology(NamedTuple):
@@ -41,8 +41,8 @@ def choose_domain(
     if domain not in DOMAINS:
         raise SequelaError(f"{domain!r} is not a domain; use {' or '.join(DOMAINS)}")
     if domain == "news":
-        if model is not None or threshold is not None or field_map:
-            raise SequelaError("a model, a threshold and a field map are for site records; add --domain archaeology")
+        if model is not None or threshold is not None:
+            raise SequelaError("a model and a threshold are for site records; add --domain archaeology")
         return None
     from sequela.extractors.archaeology import tagging
 
@@ -57,6 +57,11 @@ def choose_domain(
 
 def model_version(archaeology: Archaeology | None) -> str:
     return archaeology.version if archaeology else files.model_version()
+
+
+def reader_for(reader: Reader, archaeology: Archaeology | None, field_map: FieldMaps | None) -> Reader:
+    """For news, a field map tells only how to read."""
+    return reader.with_field_map(field_map) if field_map and not archaeology else reader
 
 
 def read_records(reader: Reader, archaeology: Archaeology | None) -> Iterator[Record | Rejection]:

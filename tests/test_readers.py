@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 from sequela import Reader, Rejection, SequelaError
 from sequela.extractors.readers.cleaning import clean_text
-from sequela.extractors.readers.fields import MAX_CHARACTERS
-from sequela.extractors.readers.formats import MAX_LINE
+from sequela.extractors.readers.limits import MAX_CHARACTERS, MAX_LINE
 from support import write_lines
 
 RECORDS = [
@@ -60,12 +59,28 @@ def test_the_way_a_file_was_saved_changes_nothing(tmp_path, content):
     assert read(tmp_path / "a.jsonl", collection="c") == read(RECORDS, collection="c")
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_another_encoding_is_refused_until_it_is_named(tmp_path, encoding):
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_the_encoding_is_told_from_the_bytes(tmp_path, encoding):
     (tmp_path / "a.jsonl").write_bytes(CLEAN.encode(encoding))
-    rejection = read(tmp_path / "a.jsonl")[1][0]
-    assert rejection.line == 1 and "--encoding" in rejection.cause
-    assert read(tmp_path / "a.jsonl", collection="c", encoding=encoding) == read(RECORDS, collection="c")
+    assert read(tmp_path / "a.jsonl", collection="c") == read(RECORDS, collection="c")
+
+
+def test_the_first_accent_may_come_late(tmp_path):
+    filler = json.dumps({"text": "Rain fell. " * 20_000}) + "\n"
+    (tmp_path / "a.jsonl").write_bytes((filler + CLEAN).encode("cp1252"))
+    assert read(tmp_path / "a.jsonl")[0][1].title == "Café closes"
+
+
+def test_a_bad_byte_in_utf8_spoils_only_its_line(tmp_path):
+    (tmp_path / "a.jsonl").write_bytes(b'{"text": "Cut \xc3"}\n' + CLEAN.encode())
+    documents, (rejection,) = read(tmp_path / "a.jsonl")
+    assert documents[0].title == "Café closes" and rejection.line == 1 and "--encoding" in rejection.cause
+
+
+def test_another_code_page_is_refused_until_it_is_named(tmp_path):
+    (tmp_path / "a.txt").write_bytes("The strike was led by Wałęsa.".encode("cp1250"))
+    assert "--encoding" in read(tmp_path / "a.txt")[1][0].cause
+    assert read(tmp_path / "a.txt", encoding="cp1250")[0][0].text.endswith("Wałęsa.")
 
 
 def test_an_unknown_encoding_is_an_error():
@@ -78,7 +93,7 @@ def test_an_unknown_encoding_is_an_error():
     [
         ('{"id": "x", "text": "cut sho', "not valid JSON"),
         ('"just a string"', "not a JSON object"),
-        ('{"id": "x", "body": "Rain."}', "no text.*'body'"),
+        ('{"id": "x", "words": "Rain."}', "no text.*--field.*'words'"),
         ('{"id": "x", "text": " \\u0000 "}', "no text"),
         ('{"id": "x", "text": ["Rain."]}', "not text"),
         ('{"id": true, "text": "Rain."}', "a string or a number"),
@@ -110,15 +125,15 @@ def test_a_truncated_gzip_keeps_what_came_before(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.json", json.dumps(RECORDS, indent=2), "not JSON Lines"),
-        ("a.json", json.dumps(RECORDS), "not JSON Lines"),
-        ("a.pdf", "%PDF-1.4", ".pdf files cannot be read"),
+        ("a.xml", "<settings/>", "not RSS or Atom"),
+        ("a.doc", "Rain.", "save it as .docx"),
+        ("a.pdf", "%PDF-1.4", "cannot be opened"),
         ("a.txt", " \n", "no text"),
         ("a.jsonl", "\n", "no text"),
         ("a.txt", "x" * MAX_CHARACTERS + " more", "limit"),
         ("a.txt", None, "no such file"),
     ],
-    ids=["indented", "array", "pdf", "empty", "no lines", "too long", "missing"],
+    ids=["xml", "doc", "pdf", "empty", "no lines", "too long", "missing"],
 )
 def test_a_file_that_cannot_be_used_gets_one_message(tmp_path, name, content, cause):
     if content:
@@ -131,7 +146,7 @@ def test_folders_are_read_in_order_and_other_files_counted(tmp_path):
     write_lines(tmp_path / "b" / "2.jsonl", RECORDS[:1])
     (tmp_path / "b" / "1.txt").write_bytes(b"Rain fell.\r\n\r\nIt stopped.")
     (tmp_path / "a.txt.gz").write_bytes(gzip.compress(b"Snow fell."))
-    (tmp_path / "notes.pdf").touch()
+    (tmp_path / "notes.png").touch()
     (tmp_path / ".hidden.txt").write_text("Unseen.")
     reader = Reader(tmp_path)
     assert [(r.document.collection, r.document.id, r.document.text[:12]) for r in reader] == [
@@ -143,7 +158,7 @@ def test_folders_are_read_in_order_and_other_files_counted(tmp_path):
 
 
 def test_an_empty_folder_is_rejected(tmp_path):
-    assert "no .jsonl or .txt" in read(tmp_path)[1][0].cause
+    assert "no documents" in read(tmp_path)[1][0].cause
 
 
 @pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="needs /dev/fd")

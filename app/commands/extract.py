@@ -26,7 +26,8 @@ def extract(
 ) -> None:
     """Print the events in some text, and store nothing.
 
-    FILE is JSON Lines, CSV or plain text, gzipped or not; a folder of those; or - for standard input.
+    FILE is JSON, a table, text, Markdown, Word, PDF, a saved page, a feed, a mailbox, WARC or Reuters SGML, compressed
+    or not; a folder or archive of those; or - for standard input.
     If the store exists, its curators' additions to the ontology are used.
 
     \b

@@ -8,7 +8,7 @@ import click
 from click.core import ParameterSource
 
 import sequela
-from sequela.commands.options import format_option, read_limit, store_option
+from sequela.commands.options import format_option, read_limit, reader_keywords, reading_options, store_option
 from sequela.commands.rejections import Rejections
 from sequela.commands.terminal import counted, tell
 
@@ -66,9 +66,7 @@ _RELATIONS = ("friendship", "tryst", "arms-race", "head-to-head")
 @click.option("--plot", metavar="FILE", help="Draw the quadrants, or the --pair over time, as .png, .svg or .pdf.")
 @click.option("--name", metavar="NAME", help="Of the analysis in the store.  [default: its kinds]")
 @click.option("--no-save", is_flag=True, help="Leave the store as it is.")
-@click.option("--collection", metavar="NAME", help="As for ingest, so that documents get the same IRIs.")
-@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read dates such as 03/04/2020.")
-@click.option("--encoding", metavar="NAME", default="utf-8", show_default=True, help="Of the documents' files.")
+@reading_options
 @store_option
 @format_option()
 def ideas(files: tuple[str, ...], format: str, plot: str | None, **options: Any) -> None:
@@ -113,15 +111,15 @@ def ideas(files: tuple[str, ...], format: str, plot: str | None, **options: Any)
 
 def _keywords(files: Sequence[str], options: dict[str, Any], subjects: Sequence[str]) -> dict[str, Any]:
     """The command's options as those of `sequela.ideas`."""
-    collection, reading = options.pop("collection"), {name: options.pop(name) for name in ("date_order", "encoding")}
+    reading = reader_keywords(options)
     background, given = options.pop("background"), options.pop("given")
     if given and options["own"] is None and not options["kinds"]:
         options["kinds"] = "list"
     if click.get_current_context().get_parameter_source("store") is ParameterSource.DEFAULT:
         options["store"] = None
     return {
-        "sources": sequela.Reader(files, collection=collection, **reading) if files else None,
-        "background": sequela.Reader(background, **reading) if background else None,
+        "sources": sequela.Reader(files, **reading) if files else None,
+        "background": sequela.Reader(background, **reading | {"collection": None}) if background else None,
         "save": not options.pop("no_save"),
         "also": given,
         "focus": subjects,

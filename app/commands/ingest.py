@@ -32,7 +32,8 @@ def ingest(
 ) -> None:
     """Extract the events in files, and store them.
 
-    FILE is JSON Lines, CSV or plain text, gzipped or not; a folder of those; or - for standard input.
+    FILE is JSON, a table, text, Markdown, Word, PDF, a saved page, a feed, a mailbox, WARC or Reuters SGML, compressed
+    or not; a folder or archive of those; or - for standard input.
     Unchanged documents are skipped and changed ones replaced, so running again resumes an interrupted run.
 
     \b

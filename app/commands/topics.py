@@ -7,7 +7,7 @@ import click
 from click.core import ParameterSource
 
 import sequela
-from sequela.commands.options import format_option, read_limit, store_option
+from sequela.commands.options import format_option, read_limit, reader_keywords, reading_options, store_option
 from sequela.commands.rejections import Rejections
 
 _OF_THE_MODEL = (
@@ -70,9 +70,7 @@ def _levels(context: click.Context, option: click.Parameter, value: str | None) 
 @click.option("--plot", metavar="FILE", help="Draw the timeline as .png, .svg or .pdf.")
 @click.option("--name", metavar="NAME", help="Of the analysis in the store.  [default: default, or the keywords]")
 @click.option("--no-save", is_flag=True, help="Leave the store as it is.")
-@click.option("--collection", metavar="NAME", help="As for ingest, so that documents get the same IRIs.")
-@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read dates such as 03/04/2020.")
-@click.option("--encoding", metavar="NAME", default="utf-8", show_default=True, help="Of the documents' files.")
+@reading_options
 @store_option
 @format_option()
 def topics(files: tuple[str, ...], format: str, plot: str | None, **options: Any) -> None:
@@ -107,7 +105,7 @@ def topics(files: tuple[str, ...], format: str, plot: str | None, **options: Any
     view = View(options.pop("show"), options.pop("about"), options.pop("top"), is_cut="top" not in given)
     if plot:
         check_figure_path(plot)  # before the long work
-    reading = {name: options.pop(name) for name in ("collection", "date_order", "encoding")}
+    reading = reader_keywords(options)
     sources, reject = sequela.Reader(files, **reading) if files else None, Rejections()
     options |= {"store": options["store"] if "store" in given else None, "save": not options.pop("no_save")}
     if is_search:

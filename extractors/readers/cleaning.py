@@ -9,6 +9,7 @@ from typing import Any
 from sequela.ontology.errors import SequelaError
 
 MAX_NESTING = 50
+TOO_DEEP = f"the record is nested more than {MAX_NESTING} deep; flatten it"
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
 _NOT_CHARACTERS = re.compile("[\ud800-\udfff\ufffe\uffff]")
@@ -38,7 +39,7 @@ def clean_value(value: object, depth: int = 0) -> Any:
     if isinstance(value, date):
         return value.isoformat()
     if depth >= MAX_NESTING:
-        raise RecordError(f"the record is nested more than {MAX_NESTING} deep; flatten it")
+        raise RecordError(TOO_DEEP)
     if isinstance(value, Mapping):
         return {clean_text(str(key)): clean_value(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -24,6 +24,10 @@ _DEFAULTS = (datetime(1904, 1, 1, 0), datetime(1908, 3, 2, 1))
 _MAX_LENGTH = 80
 
 
+class AmbiguousDate(RecordError):
+    """It may have the day or the month first."""
+
+
 def days_in_month(year: int, month: int) -> int:
     """By the proleptic Gregorian calendar, in any era."""
     return calendar.monthrange(2000 + year % 400, month)[1]  # the calendar repeats every 400 years
@@ -83,13 +87,22 @@ def _read_spelled(written: str, order: DateOrder | None) -> str:
     return one.replace(microsecond=0).isoformat()[: (4, 7, 10, None)[sum(given)]]
 
 
+@lru_cache(maxsize=4096)
+def order_shown(written: str) -> DateOrder | None:
+    """That of a date which can be read only one way, such as 25/03/2020."""
+    numbers = _YEAR_LAST.search(written[:_MAX_LENGTH])
+    if not numbers or not min(map(int, numbers.groups())) <= 12 < max(map(int, numbers.groups())) <= 31:
+        return None
+    return "dmy" if int(numbers[1]) > 12 else "mdy"
+
+
 def _is_day_first(written: str, order: DateOrder | None) -> bool:
     numbers = _YEAR_LAST.search(written)
     if not numbers:
         return False
     first, second = map(int, numbers.groups())
     if order is None and first != second and max(first, second) <= 12:
-        raise RecordError(f"the date {written!r} may have the day or the month first; give --date-order dmy or mdy")
+        raise AmbiguousDate(f"the date {written!r} may have the day or the month first; give --date-order dmy or mdy")
     if order is not None and (second if order == "dmy" else first) > 12:
         raise RecordError(f"the date {written!r} is not in the order {order}; correct it or --date-order")
     return order == "dmy" or first > 12

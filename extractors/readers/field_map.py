@@ -1,4 +1,4 @@
-"""Which of an archive's columns hold a record's id and text, and its site's id, name, type, position and rights."""
+"""Which columns hold a record's id and text and, for a site, its id, name, type, position and rights."""
 
 import json
 import os
@@ -13,6 +13,8 @@ from sequela.ontology.errors import SequelaError
 
 FieldMapSource = Mapping[str, str] | str | os.PathLike[str]
 """A column's name for each field, or a TOML or JSON file of those."""
+
+FieldMaps = FieldMapSource | Iterable[FieldMapSource]
 
 OWN_FIELDS = ("id", "date", "title", "text")
 GRIDS = ("british", "irish", "itm")
@@ -33,6 +35,14 @@ _USUAL_COLUMNS = {
     "grid_reference": "grid_reference grid_ref ngr os_grid_ref",
     "rights": "rights licence license copyright",
 }
+_NEWS_COLUMNS = {
+    "id": "id doc_id document_id article_id record_id news_id guid uuid",
+    "date": "date published published_at published_on published_date publish_date publication_date pub_date "
+    "date_published date_publish web_publication_date datetime timestamp created_at",
+    "title": "title headline heading web_title",
+    "text": "text body body_text article_text article_body full_text main_text content content_text article "
+    "description summary abstract",
+}
 _SPACING = re.compile(r"[\s_-]+")
 
 
@@ -49,11 +59,32 @@ class FieldMap(NamedTuple):
     def names(self, field: str) -> bool:
         return any(field == each for each, _ in self.given)
 
+    def over(self, other: "FieldMap") -> "FieldMap":
+        """With the other's entries for the fields that this one does not name."""
+        return self._replace(given=tuple(sorted((dict(other.given) | dict(self.given)).items())))
+
+    @property
+    def is_for_news(self) -> bool:
+        return False
+
+
+class _NewsMap(FieldMap):
+    def columns(self, field: str) -> tuple[str, ...]:
+        column = dict(self.given).get(field)
+        return _NEWS_KEYS[field] if column is None else (column_key(column),) if column else ()
+
+    @property
+    def is_for_news(self) -> bool:
+        return True
+
 
 @lru_cache(maxsize=4096)
 def column_key(name: str) -> str:
     """The same for "Site Name", "site_name" and "SITENAME"."""
     return _SPACING.sub("", name).casefold()
+
+
+_NEWS_KEYS = {field: tuple(map(column_key, names.split())) for field, names in _NEWS_COLUMNS.items()}
 
 
 @lru_cache(maxsize=8)
@@ -67,7 +98,14 @@ def _columns(field_map: FieldMap) -> dict[str, tuple[str, ...]]:
     } | given
 
 
-def read_field_map(sources: FieldMapSource | Iterable[FieldMapSource] | None) -> FieldMap:
+def read_news_map(sources: FieldMaps | None) -> FieldMap:
+    given = read_field_map(sources).given
+    if other := next((field for field, _ in given if field not in OWN_FIELDS), None):
+        raise SequelaError(f"the field {other!r} is for site records; add --domain archaeology")
+    return _NewsMap(given)
+
+
+def read_field_map(sources: FieldMaps | None) -> FieldMap:
     """Of several sources, the later wins."""
     several = [sources] if isinstance(sources, str | os.PathLike | Mapping) else sources or ()
     entries: dict[str, str] = {}

@@ -2,16 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from sequela.extractors.readers.cleaning import RecordError, clean_value
-from sequela.extractors.readers.dates import DateOrder, read_date
+from sequela.extractors.readers.dates import read_date
 from sequela.extractors.readers.field_map import OWN_FIELDS, FieldMap, column_key
+from sequela.extractors.readers.limits import MAX_CHARACTERS
 from sequela.extractors.records import Document
-
-MAX_CHARACTERS = 1_000_000
-"""The most that one document's title and text may hold: about 170,000 words."""
 
 _MAX_ID_LENGTH = 2000
 _CANONICAL = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":"))
@@ -25,9 +23,8 @@ def canonical_json(value: Any) -> str:
 def make_document(
     record: object,
     collection: str,
-    *,
     default_id: str | None = None,
-    date_order: DateOrder | None = None,
+    read_date: Callable[[object], str | None] = read_date,
     field_map: FieldMap | None = None,
 ) -> tuple[Document, str]:
     """The record's document, and a fingerprint of all that the record says, wherever it is filed.
@@ -37,19 +34,19 @@ def make_document(
     if not isinstance(record, Mapping):
         raise RecordError('the record is not a JSON object; write it like {"id": "1", "text": "..."}')
     fields: dict[str, Any] = clean_value(record)
-    if field_map is None:
+    if field_map is None or field_map.is_for_news:
         own = {name: fields.pop(_spelling(name, fields), None) for name in OWN_FIELDS}
     else:
         own = _mapped(fields, field_map)
     title, body = _words("title", own["title"]), _words("text", own["text"])
     if title is None and body is None:
         others = f" (it has {', '.join(map(repr, list(fields)[:8]))})" if fields else ""
-        or_name = ", or name its column with --field text=COLUMN" if field_map else ""
-        raise RecordError(f'the record has no text; give it a "text" or a "title"{or_name}{others}')
+        way_out = 'give it a "text" or a "title", or name its column with --field text=COLUMN'
+        raise RecordError(f"the record has no text; {way_out}{others}")
     text = "\n\n".join(part for part in (title, body) if part is not None)
     if len(text) > MAX_CHARACTERS:
         raise RecordError(f"the document is longer than the limit of {MAX_CHARACTERS:,} characters; split it")
-    own_id, date = identifier(own["id"]), read_date(own["date"], date_order)
+    own_id, date = identifier(own["id"]), read_date(own["date"])
     said = canonical_json([own_id, date, title, body, fields])
     fingerprint = hashlib.blake2b(said.encode(), digest_size=16).hexdigest()
     return Document(collection, own_id or default_id or fingerprint[:16], text, title, date, fields), fingerprint

@@ -1,35 +1,53 @@
-"""The file formats. Each turns decoded text into raw records with their line numbers."""
+"""What every format's reader takes and yields, and the two plainest formats."""
 
-import gzip
+import io
 import json
-import re
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple, TextIO
 
 from sequela.extractors.readers.cleaning import RecordError
-from sequela.extractors.readers.fields import MAX_CHARACTERS
+from sequela.extractors.readers.decoding import UNDECODED, decoding_error, open_text
+from sequela.extractors.readers.field_map import FieldMap
+from sequela.extractors.readers.limits import MAX_CHARACTERS, MAX_LINE
 
-MAX_LINE = 8 * MAX_CHARACTERS
-"""Room for the longest document with every character escaped, and its other fields."""
+DECODER = json.JSONDecoder(strict=False)
+"""Not orjson, which refuses a whole record for one lone surrogate, raw tab or NaN."""
 
-GZIP_MAGIC = b"\x1f\x8b"
 
-# What the error handler "surrogateescape" leaves for a byte that it cannot decode.
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_DECODER = json.JSONDecoder(strict=False)
+class File(NamedTuple):
+    """An open file, already decompressed."""
+
+    stream: io.BufferedReader
+    name: str
+    """Empty for a pipe."""
+    encoding: str | None
+    field_map: FieldMap
+
+    def text(self) -> TextIO:
+        return open_text(self.stream, self.encoding)
 
 
 class Raw(NamedTuple):
-    line: int
+    line: int | None
+    """Or the number of the row, entry or message. None stands for the whole file."""
     value: object
     """The record, or the RecordError that took its place."""
     default_id: str | None = None
 
 
-def json_lines(stream: TextIO, name: str) -> Iterator[Raw]:
+class Part(NamedTuple):
+    """Begins the records of one sheet."""
+
+    name: str
+
+
+class NotDocuments(RecordError):
+    """The file holds something else, such as figures or settings. In a folder it is passed over."""
+
+
+def json_lines(stream: TextIO, name: str = "") -> Iterator[Raw]:
     """A record to a line. Blank lines are passed over."""
-    started = False
+    started, encoding = False, stream.encoding
     for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE), ""), 1):
         if len(line) == MAX_LINE and not line.endswith("\n"):
             while (rest := stream.readline(MAX_LINE)) and not rest.endswith("\n"):
@@ -41,48 +59,28 @@ def json_lines(stream: TextIO, name: str) -> Iterator[Raw]:
         elif not line.isspace():
             started = True
             # Joining files with `cat` leaves byte-order marks at the start of later lines.
-            yield Raw(number, decoding_error(line, stream) or _parse(line.removeprefix("\ufeff")))
+            yield Raw(number, decoding_error(line, encoding) or _parse(line.removeprefix("\ufeff")))
 
 
-def plain_text(stream: TextIO, name: str) -> Iterator[Raw]:
+def plain_text(file: File) -> Iterator[Raw]:
     """One undated document, whose id is the file's name."""
+    stream = file.text()
     text = stream.read(MAX_CHARACTERS + 1)
-    if undecoded := _UNDECODED.search(text):
-        yield Raw(text.count("\n", 0, undecoded.start()) + 1, decoding_error(text, stream))
+    if undecoded := UNDECODED.search(text):
+        yield Raw(text.count("\n", 0, undecoded.start()) + 1, decoding_error(text, stream.encoding))
     elif text.strip():
         # What is too long stays so, to be rejected rather than cut short.
-        yield Raw(1, {"text": text if len(text) > MAX_CHARACTERS else text.rstrip()}, name or None)
+        yield Raw(1, {"text": text if len(text) > MAX_CHARACTERS else text.rstrip()}, file.name or None)
 
 
-Format = Callable[[TextIO, str], Iterator[Raw]]
-BY_SUFFIX: dict[str, Format] = {".jsonl": json_lines, ".ndjson": json_lines, ".json": json_lines, ".txt": plain_text}
-
-
-def decoding_error(text: str, stream: TextIO) -> RecordError | None:
-    if text.isascii() or not _UNDECODED.search(text):
-        return None
-    encoding = stream.encoding.removesuffix("-sig").upper()
-    return RecordError(f"the bytes are not {encoding}; give the file's own with --encoding, such as cp1252 or utf-16")
-
-
-def describe_failure(error: Exception) -> str:
-    if isinstance(error, EOFError):
-        return "the gzip data stops short, so the rest is missing; fetch the file again"
-    if isinstance(error, zlib.error | gzip.BadGzipFile):
-        return f"the gzip data is damaged ({error}); fetch the file again"
-    if isinstance(error, UnicodeError):
-        return f"the bytes cannot be decoded ({error}); give the file's own encoding with --encoding"
-    if isinstance(error, FileNotFoundError):
-        return "no such file or folder; check the path"
-    if isinstance(error, OSError):
-        return f"it cannot be read ({error.strerror or error}); check the path and its permissions"
-    return str(error)
+def filled(**fields: object) -> dict[str, object]:
+    """A record of the fields that have a value."""
+    return {name: value for name, value in fields.items() if value}
 
 
 def _parse(line: str) -> object:
-    # Not orjson, which refuses a whole record for one lone surrogate, raw tab or NaN.
     try:
-        return _DECODER.decode(line.rstrip("\n"))
+        return DECODER.decode(line.rstrip("\n"))
     except json.JSONDecodeError as error:
         cause = f"{error.msg.removesuffix(' at').lower()} at column {error.colno}"
     except (ValueError, RecursionError):

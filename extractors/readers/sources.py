@@ -1,24 +1,26 @@
-"""Streams checked records out of files, folders, standard input and Python mappings."""
+"""Streams checked records out of files, folders, archives, standard input and Python mappings."""
 
-import codecs
-import gzip
-import io
+import copy
 import os
-import sys
-import zlib
+import pickle
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, closing
-from functools import partial
-from pathlib import Path
-from typing import Any, NamedTuple, cast
+from contextlib import closing, suppress
+from itertools import chain
+from typing import Any, NamedTuple
 
-from sequela.extractors.readers import formats, tables
-from sequela.extractors.readers.cleaning import RecordError, clean_text
-from sequela.extractors.readers.dates import DateOrder
-from sequela.extractors.readers.field_map import FieldMap
+from sequela.extractors.readers.cleaning import TOO_DEEP, RecordError, clean_text
+from sequela.extractors.readers.collection_names import collection_for
+from sequela.extractors.readers.columns import renamed
+from sequela.extractors.readers.dates import AmbiguousDate, DateOrder
+from sequela.extractors.readers.field_map import FieldMap, FieldMaps, read_news_map
 from sequela.extractors.readers.fields import make_document
-from sequela.extractors.readers.formats import Format, Raw
+from sequela.extractors.readers.file_dates import FileDates
+from sequela.extractors.readers.file_types.choice import FORMATS
+from sequela.extractors.readers.formats import Raw
+from sequela.extractors.readers.language import check_english
 from sequela.extractors.readers.ledger import Ledger
+from sequela.extractors.readers.walking import Batch, Walk
 from sequela.extractors.records import Document
 from sequela.ontology.errors import SequelaError
 
@@ -44,13 +46,18 @@ class Record(NamedTuple):
     document: Document
     fingerprint: str
     source: str
-    line: int
+    line: int | None
+    origin: str = ""
+    """The path that its collection is named after, unless the user named it."""
+    former: tuple[str, str] | None = None
+    """Its id and fingerprint when only our own names for columns count, as in stores that release 0.2 wrote."""
 
 
 class Reader:
     """Yields a Record or a Rejection for each record of the sources, in order, and goes on after either.
 
-    A file's collection is its folder's name and its own, unless `collection` is given.
+    A file's collection is its folder's name and its own, unless `collection` is given. `field_map` names the columns
+    of the id, date, title and text. Text that is not English is rejected, unless `any_language` is set.
     """
 
     def __init__(
@@ -58,120 +65,123 @@ class Reader:
         sources: Source | Iterable[Source],
         *,
         collection: str | None = None,
+        field_map: FieldMaps | None = None,
+        input_format: str | None = None,
+        encoding: str | None = None,
         date_order: DateOrder | None = None,
-        encoding: str = "utf-8",
+        date_format: str | None = None,
+        any_language: bool = False,
     ) -> None:
         try:
-            "".encode(encoding)
+            "".encode(encoding or "utf-8")
         except LookupError:
             raise SequelaError(f"{encoding!r} is not an encoding; try utf-8, utf-16 or cp1252") from None
         if date_order not in (None, "dmy", "mdy"):
             raise SequelaError(f"{date_order!r} is not a date order; use dmy or mdy")
+        if input_format not in (None, *FORMATS):
+            raise SequelaError(f"{input_format!r} is not an input format; use {', '.join(FORMATS)}")
+        if date_format is not None and "%y" not in date_format.lower():
+            raise SequelaError(f"the date format {date_format!r} has no year; write it like %d/%m/%y")
         self._sources = [sources] if isinstance(sources, str | os.PathLike | Mapping) else sources
-        self._collection = collection
-        self._date_order = date_order
-        self._encoding = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-        self._field_map: FieldMap | None = None
-        self.ignored_files = 0
-        """How many files in the folders were of no format that we read."""
+        self._collection = collection and clean_text(collection)
+        self._field_map = read_news_map(field_map)
+        self._walk = Walk(input_format, encoding)
+        self._dates = (date_order, date_format)
+        self._any_language = any_language
+
+    @property
+    def ignored_files(self) -> int:
+        """How many files in the folders and archives held no documents that we read."""
+        return self._walk.ignored_files
 
     def __iter__(self) -> Iterator[Record | Rejection]:
         return self.read()
 
-    def read(self, field_map: FieldMap | None = None) -> Iterator[Record | Rejection]:
-        """With a field map, the id, date, title and text come from the columns that it gives."""
-        self._field_map = field_map
-        with closing(Ledger()) as seen:
-            for item in self._read_sources():
-                yield _check_unique(item, seen) if isinstance(item, Record) else item
+    def with_field_map(self, field_map: FieldMaps) -> "Reader":
+        other = copy.copy(self)
+        other._field_map = read_news_map(field_map).over(self._field_map)
+        return other
 
-    def _read_sources(self) -> Iterator[Record | Rejection]:
+    def read(self, site_map: FieldMap | None = None) -> Iterator[Record | Rejection]:
+        """With the field map of site records, the columns are found by their usual names rather than those of news."""
+        field_map = site_map.over(self._field_map) if site_map else self._field_map
+        # Without its column of text a record is rejected anyway.
+        unmet = {field: column for field, column in self._field_map.given if column and field != "text"}
+        has_read = False
+        with closing(Ledger()) as seen, closing(Ledger()) as owners:
+            for batch in self._batches(field_map):
+                collection = self._collection or ("" if batch.origin else UNNAMED)
+                for item in self._settled(batch, field_map, unmet):
+                    if isinstance(item, Record):
+                        collection = collection or collection_for(batch.origin, item.fingerprint, owners)
+                        item = _check_unique(item, collection, "" if self._collection else batch.origin, seen)
+                        has_read = True
+                    yield item
+        for column in unmet.values() if has_read else ():
+            yield Rejection("the field map", None, f"no record has a value under {column!r}; check its spelling")
+
+    def _batches(self, field_map: FieldMap) -> Iterator[Batch]:
         for number, source in enumerate(self._sources, 1):
-            if not isinstance(source, str | os.PathLike):
-                yield self._check(Raw(number, source), "<records>", UNNAMED)
-            elif source == "-":
-                yield from self._read_file(None)
-            elif os.path.isdir(source):
-                yield from self._read_folder(Path(source))
+            if isinstance(source, str | os.PathLike):
+                yield from self._walk.batches(source, field_map)
             else:
-                yield from self._read_file(Path(source))
+                yield Batch("<records>", "", iter([Raw(number, source)]))
 
-    def _read_folder(self, folder: Path) -> Iterator[Record | Rejection]:
-        unreadable: list[OSError] = []
-        found = False
-        for parent, folders, names in os.walk(folder, onerror=unreadable.append):
-            folders[:] = sorted(name for name in folders if not name.startswith("."))
-            for name in sorted(name for name in names if not name.startswith(".")):
-                # A folder's .json files are more often settings than news, and its tables more often figures.
-                if _suffix(name) in formats.BY_SUFFIX and _suffix(name) != ".json":
-                    found = True
-                    yield from self._read_file(Path(parent, name))
-                else:
-                    self.ignored_files += 1
-        for error in unreadable:
-            yield Rejection(clean_text(error.filename), None, formats.describe_failure(error))
-        if not found and not unreadable:
-            yield Rejection(clean_text(str(folder)), None, "the folder has no .jsonl or .txt files; name one that has")
+    def _settled(self, batch: Batch, field_map: FieldMap, unmet: dict[str, str]) -> Iterator[Record | Rejection]:
+        """From the first date that has two readings, records wait on disk until the file has shown its order."""
+        dates = FileDates(*self._dates)
+        for raw in batch.raws:
+            try:
+                yield self._check(raw, batch.source, field_map, dates, unmet)
+            except AmbiguousDate:
+                break
+        else:
+            return
+        with tempfile.TemporaryFile() as waiting:
+            count = 0
+            for later in chain([raw], batch.raws):
+                with suppress(AmbiguousDate):
+                    self._check(later, batch.source, field_map, dates, unmet)
+                try:
+                    waiting.write(pickle.dumps(later))
+                except RecursionError:
+                    waiting.write(pickle.dumps(Raw(later.line, RecordError(TOO_DEEP))))
+                count += 1
+            waiting.seek(0)
+            dates.is_settled = True
+            for _ in range(count):
+                yield self._check(pickle.load(waiting), batch.source, field_map, dates, unmet)
 
-    def _read_file(self, path: Path | None) -> Iterator[Record | Rejection]:
-        source = clean_text(str(path or "<stdin>"))
-        line = None
+    def _check(
+        self, raw: Raw, source: str, field_map: FieldMap, dates: FileDates, unmet: dict[str, str]
+    ) -> Record | Rejection:
         try:
-            with ExitStack() as stack:
-                binary = cast(io.BufferedReader, stack.enter_context(path.open("rb")) if path else sys.stdin.buffer)
-                # A pipe's name, such as /dev/fd/63, says nothing of what is in it.
-                name = clean_text(path.name).removesuffix(".gz") if path and path.is_file() else ""
-                collection = f"{Path(os.path.abspath(path)).parent.name}/{name}" if path and name else UNNAMED
-                if binary.peek(2).startswith(formats.GZIP_MAGIC):
-                    binary = cast(io.BufferedReader, stack.enter_context(gzip.GzipFile(fileobj=binary)))
-                read = self._format(name, binary)
-                stream = io.TextIOWrapper(binary, self._encoding, errors="surrogateescape")
-                stack.callback(stream.detach)  # or it would close standard input
-                for raw in read(stream, name):
-                    line = raw.line + 1
-                    yield self._check(raw, source, collection)
-                if line is None:
-                    raise RecordError("there is no text in it; leave it out")
-        except (OSError, EOFError, zlib.error, UnicodeError, RecordError) as error:
-            yield Rejection(source, line, formats.describe_failure(error))
-
-    def _format(self, name: str, binary: io.BufferedReader) -> Format:
-        suffix = _suffix(name)
-        if not suffix:
-            start = binary.peek(64).decode(self._encoding, errors="ignore")
-            return formats.json_lines if start.lstrip().startswith(("{", "[{")) else formats.plain_text
-        if suffix in tables.SUFFIXES:
-            return partial(tables.rows, self._field_map)
-        if suffix not in formats.BY_SUFFIX:
-            raise RecordError(f"{suffix} files cannot be read; give JSON Lines (.jsonl), plain text (.txt) or .csv")
-        return formats.BY_SUFFIX[suffix]
-
-    def _check(self, raw: Raw, source: str, collection: str) -> Record | Rejection:
-        if isinstance(raw.value, RecordError):
-            return Rejection(source, raw.line, str(raw.value))
-        try:
-            document, fingerprint = make_document(
-                raw.value,
-                clean_text(self._collection or collection),
-                default_id=raw.default_id,
-                date_order=self._date_order,
-                field_map=self._field_map,
-            )
+            if isinstance(raw.value, RecordError):
+                return Rejection(source, raw.line, str(raw.value))
+            value = renamed(raw.value, field_map, dates.read) if field_map.is_for_news else raw.value
+            document, fingerprint = make_document(value, "", raw.default_id, dates.read, field_map)
+            if not self._any_language:
+                check_english(document.text)
         except RecordError as error:
+            if isinstance(error, AmbiguousDate) and not dates.is_settled:
+                raise
             return Rejection(source, raw.line, str(error))
-        return Record(document, fingerprint, source, raw.line)
+        for field in [field for field in unmet if not field_map.is_for_news or value[field] is not None]:
+            del unmet[field]
+        former = None
+        if value is not raw.value and not field_map.given:
+            with suppress(RecordError):
+                as_written, its_fingerprint = make_document(raw.value, "", raw.default_id, dates.read)
+                former = as_written.id, its_fingerprint
+        return Record(document, fingerprint, source, raw.line, "", former)
 
 
-def _suffix(name: str) -> str:
-    return Path(name.lower().removesuffix(".gz")).suffix
-
-
-def _check_unique(record: Record, seen: Ledger) -> Record | Rejection:
+def _check_unique(record: Record, collection: str, origin: str, seen: Ledger) -> Record | Rejection:
     """The first record with an id keeps it, so that reading a file twice gives the same both times."""
-    document = record.document
-    earlier = seen.claim(f"{document.collection}\r{document.id}", f"{record.fingerprint} {record.source}:{record.line}")
-    if earlier is None or earlier.startswith(record.fingerprint):
-        return record
+    document, fingerprint, source, line, _, former = record
+    earlier = seen.claim(f"{collection}\r{document.id}", f"{fingerprint} {source}{f':{line}' if line else ''}")
+    if earlier is None or earlier.startswith(fingerprint):
+        return Record(Document(collection, *document[1:]), fingerprint, source, line, origin, former)
     where = earlier.partition(" ")[2]
     cause = f"the id {document.id!r} was used at {where} for other content; give each record an id of its own"
-    return Rejection(record.source, record.line, cause)
+    return Rejection(source, line, cause)

@@ -1,27 +1,29 @@
-"""CSV and TSV, as databases and spreadsheets export them: `rows` for documents, `open_table` for plain tables."""
+"""Tables of anything but documents, as CSV, TSV or a workbook, however they were saved."""
 
-import codecs
-import csv
-import gzip
-import io
 import os
-import zlib
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
-from typing import NamedTuple, TextIO, cast
+from typing import NamedTuple
 
 from sequela.extractors.readers.cleaning import RecordError, clean_text
-from sequela.extractors.readers.field_map import FieldMap, column_key
-from sequela.extractors.readers.formats import GZIP_MAGIC, MAX_LINE, Raw, decoding_error, describe_failure
+from sequela.extractors.readers.decoding import UNDECODED, open_text
+from sequela.extractors.readers.field_map import column_key
+from sequela.extractors.readers.file_types.workbooks import is_workbook, read_sheets
+from sequela.extractors.readers.rows import (
+    LINES_TO_HEADER,
+    SEPARATORS,
+    TOO_WIDE,
+    Header,
+    Rows,
+    bounded_lines,
+    find_header,
+    keys_of,
+)
+from sequela.extractors.readers.unpacking import FAILURES, Unpacker, describe_failure, plain_name
 from sequela.ontology.errors import SequelaError
 
-SUFFIXES = (".csv", ".tsv")
-
-_SEPARATORS = ",;\t|"
-_LINES_TO_HEADER = 20
-_BAD_QUOTES = "the row is not valid CSV ({}); close each quotation mark, and double those inside a cell"
-_TOO_WIDE = "the row has {} cells and the header {}; quote each cell that holds a separator"
+SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 Columns = Mapping[str, str]
 """For each field, the names that its column may have, best first: {"date": "date day timestamp"}."""
@@ -42,16 +44,13 @@ class Table:
     """A header, then rows that can be gone through once. Letter case, spaces and underscores in names do not matter."""
 
     def __init__(self, name: str, lines: Iterator[str], required: Columns) -> None:
-        csv.field_size_limit(max(MAX_LINE, csv.field_size_limit()))
         self.name = name
-        top = list(islice(lines, _LINES_TO_HEADER))
-        first = next((at for at, line in enumerate(top) if line.strip(f"{_SEPARATORS} \r\n")), None)
+        top = list(islice(lines, LINES_TO_HEADER))
+        first = next((at for at, line in enumerate(top) if line.strip(f'{SEPARATORS} "\r\n')), None)
         if first is None:
             raise TableError(f"{name}: there is nothing in it; give a header and rows")
-        wanted = {column_key(each) for names in required.values() for each in names.split()}
-        self._above, separator = _header(top, wanted) or (first, max(_SEPARATORS, key=top[first].count))
-        lines = chain(top[self._above :], lines)
-        self._reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+        header = find_header(top, keys_of(required)) or Header(first, max(SEPARATORS, key=top[first].count))
+        self._rows = Rows(chain(top[header.above :], lines), header)
         self.header = [clean_text(cell) for cell in next(self._filled_rows())[1]]
         """The columns' names as they are written."""
         for field, names in required.items():
@@ -73,39 +72,46 @@ class Table:
         for line, cells in self._filled_rows():
             if len(cells) != width:
                 if any(cells[width:]):
-                    raise self.error(line, _TOO_WIDE.format(len(cells), width))
+                    raise self.error(line, TOO_WIDE.format(len(cells), width))
                 cells = (cells + [""] * width)[:width]
-            if cells[0].startswith("\ufeff"):  # left by joining files with `cat`
-                cells[0] = cells[0].strip('\ufeff"')
             if cells != header:
                 yield line, cells
+
+    def untidied(self) -> Iterator[list[str]]:
+        """Quicker, but with no line numbers and no mending. An odd row may raise csv.Error or RecordError."""
+        return self._rows.untidied()
 
     def error(self, line: int, cause: object) -> TableError:
         return TableError(f"{self.name}:{line}: {cause}")
 
     def _filled_rows(self) -> Iterator[tuple[int, list[str]]]:
-        reader, strip, start = self._reader, str.strip, self._above + 1
-        line = start + reader.line_num
         try:
-            for row in reader:
-                if any(cells := [*map(strip, row)]):
-                    yield line, cells
-                line = start + reader.line_num
-        except csv.Error as error:
-            raise self.error(line, _BAD_QUOTES.format(error)) from None
+            for line, cells in self._rows:
+                if isinstance(cells, RecordError):
+                    raise self.error(line, cells)
+                yield line, cells
+        except RecordError as error:
+            raise TableError(f"{self.name}: {error}") from None
+
+
+def is_table(name: str) -> bool:
+    return plain_name(name).lower().endswith(SUFFIXES)
 
 
 @contextmanager
-def open_lines(path: str | os.PathLike[str]) -> Iterator[Iterator[str]]:
-    """The lines of a file in UTF-8, or in UTF-16 with its mark, gzipped or not. A failed read raises TableError."""
+def open_lines(path: str | os.PathLike[str], required: Columns | None = None) -> Iterator[Iterator[str]]:
+    """The lines of a file, compressed or not. A failed read raises TableError.
+
+    Of a workbook it gives, as CSV, the rows of the sheet that has the required columns, or else of the first.
+    """
     with ExitStack() as stack:
-        yield _lines(path, stack)
+        yield _lines(path, required or {}, stack)
 
 
 @contextmanager
 def open_table(path: str | os.PathLike[str], required: Columns | None = None) -> Iterator[Table]:
     """The header is the first line that names a required column, so a title may be above it; or else the first line."""
-    with open_lines(path) as lines:
+    with open_lines(path, required) as lines:
         yield Table(clean_text(os.fspath(path)), lines, required or {})
 
 
@@ -120,73 +126,29 @@ def read_table(path: str | os.PathLike[str], required: Columns, optional: Column
             yield Row(f"{table.name}:{line}", found)
 
 
-def _lines(path: str | os.PathLike[str], stack: ExitStack) -> Iterator[str]:
-    name = clean_text(os.fspath(path))
+def _lines(path: str | os.PathLike[str], required: Columns, stack: ExitStack) -> Iterator[str]:
+    name, unpacker = clean_text(os.fspath(path)), Unpacker()
     try:
-        binary = stack.enter_context(open(path, "rb"))  # noqa: SIM115
-        if binary.peek(2).startswith(GZIP_MAGIC):
-            binary = cast(io.BufferedReader, stack.enter_context(gzip.GzipFile(fileobj=binary)))
-        is_wide = binary.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        yield from stack.enter_context(io.TextIOWrapper(binary, "utf-16" if is_wide else "utf-8-sig"))
+        stream, _ = unpacker.decompress(unpacker.open(stack.enter_context(open(path, "rb"))))  # noqa: SIM115
+        if is_workbook(stream.peek()):
+            yield from _sheet(read_sheets(stream), required)
+            return
+        for line in bounded_lines(open_text(stream)):
+            if not line.isascii() and UNDECODED.search(line):
+                raise UnicodeError
+            yield line
     except UnicodeError:
         raise TableError(f"{name}: the bytes are not UTF-8; save the file as UTF-8 text") from None
-    except (OSError, EOFError, zlib.error) as error:
+    except FAILURES as error:
         raise TableError(f"{name}: {describe_failure(error)}") from None
 
 
-def rows(field_map: FieldMap | None, stream: TextIO, name: str) -> Iterator[Raw]:
-    """A record to a row, without its empty cells. The header is the first line that names a column of text."""
-    csv.field_size_limit(max(MAX_LINE, csv.field_size_limit()))
-    top = list(islice(stream, _LINES_TO_HEADER))
-    if not "".join(top).strip():
-        return
-    wanted = {*field_map.columns("text"), *field_map.columns("title")} if field_map else {"text", "title"}
-    if not (found := _header(top, wanted)):
-        way_out = "name it with --field text=COLUMN" if field_map else 'call it "text"'
-        cause = f"no header names a column of text; {way_out} (the file begins {top[0].strip()[:80]!r})"
-        raise decoding_error(top[0], stream) or RecordError(cause)
-    above, separator = found
-    reader = csv.reader(chain(top[above:], stream), delimiter=separator, skipinitialspace=True, strict=True)
-    header, line = None, above + 1
-    while True:
-        try:
-            cells = next(reader, None)
-        except csv.Error as error:
-            cause = _BAD_QUOTES.format(error)
-            if header is None:
-                raise RecordError(cause) from None
-            yield Raw(line, RecordError(cause))
-        else:
-            if cells is None:
-                return
-            names = [cell.strip() for cell in cells]
-            if header is None:
-                header = _distinct(names)
-            elif any(names) and names != header:  # Joined exports repeat their header.
-                yield Raw(line, decoding_error("".join(cells), stream) or _record(header, names))
-        line = above + reader.line_num + 1
-
-
-def _header(lines: list[str], wanted: Set[str]) -> tuple[int, str] | None:
-    """How many lines are above it, and the separator. A title such as "Notes" gives way to a row of several names."""
-    found = []
-    for at, line in enumerate(lines):
-        for separator in _SEPARATORS:
-            cells = [column_key(cell).strip('"') for cell in line.split(separator) if 0 < len(cell.strip()) < 200]
-            if not wanted.isdisjoint(cells):
-                found.append((len(cells) == 1, at, -len(cells), _SEPARATORS.index(separator)))
-    return (min(found)[1], _SEPARATORS[min(found)[3]]) if found else None
-
-
-def _distinct(names: list[str]) -> list[str]:
-    header = [name or f"column {number}" for number, name in enumerate(names, 1)]
-    if len(set(header)) < len(header):
-        twice = next(name for name in header if header.count(name) > 1)
-        raise RecordError(f"two columns are called {twice!r}; rename one")
-    return header
-
-
-def _record(header: list[str], cells: list[str]) -> dict[str, str] | RecordError:
-    if any(cells[len(header) :]):
-        return RecordError(_TOO_WIDE.format(len(cells), len(header)))
-    return {name: cell for name, cell in zip(header, cells, strict=False) if cell}
+def _sheet(sheets: dict[str, list[str]], required: Columns) -> list[str]:
+    fitting = [
+        name
+        for name, lines in sheets.items()
+        if required and all(find_header(lines[:LINES_TO_HEADER], keys_of({"": each})) for each in required.values())
+    ]
+    if len(fitting) > 1:
+        raise RecordError(f"the sheets {fitting[0]!r} and {fitting[1]!r} both fit; save each in a file of its own")
+    return sheets[fitting[0]] if fitting else next(iter(sheets.values()), [])

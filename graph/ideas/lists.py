@@ -49,7 +49,7 @@ def _entries(source: OwnIdeas) -> Iterator[_Entry]:
 
 
 def _read_file(name: str) -> Iterator[_Entry]:
-    if name.lower().removesuffix(".gz").endswith(tables.SUFFIXES):
+    if tables.is_table(name):
         for where, cells in tables.read_table(name, _LABEL, _TERMS):
             terms = cells.get("terms", cells["idea"])
             yield where, "" if terms == cells["idea"] else cells["idea"], terms

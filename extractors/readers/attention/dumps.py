@@ -1,23 +1,20 @@
 """Wikimedia's dumps: the daily `pageview_complete` files, and the hourly `pageviews` files."""
 
-import bz2
-import gzip
 import re
-import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from sequela.extractors.readers.attention.cells import article_title, iso_day, read_day
 from sequela.extractors.readers.attention.series import Collector, ViewsError
 from sequela.extractors.readers.cleaning import RecordError
-from sequela.extractors.readers.formats import describe_failure
+from sequela.extractors.readers.unpacking import FAILURES, Unpacker, describe_failure
 
 _NAME = re.compile(r"(?<!\d)(\d{8})(?:-(?:(\d\d)0000|(user|automated|spider)))?(?!\d)", re.ASCII)
 # After the title: the page's id if it has one, the access, the total and the hours. In hourly files, the total and 0.
 _LINE = re.compile(rb"[\w.-]+ (\S+) (?:(?:\S+ )?(?:desktop|mobile-web|mobile-app) (\d+)(?: \S*)?|(\d+) 0)\s*")
-_OPENERS: dict[str, Callable[..., Any]] = {".bz2": bz2.open, ".gz": gzip.open}
+_LONGEST_LINE = 1 << 16
 _MOST_UNLISTED = 100_000
 _HOURS = 24
 
@@ -67,11 +64,12 @@ def _counts(path: str, project: str, titles: set[bytes] | None) -> Iterator[tupl
     codes = [project, language, f"{language}.m"] if family == "wikipedia" else [project]
     starts = tuple(f"{code} ".encode() for code in codes)
     try:
-        with _OPENERS.get(Path(path).suffix.lower(), open)(path, "rb") as lines:
-            for line in lines:
+        with open(path, "rb") as file:
+            unpacker = Unpacker()
+            for line in iter(partial(unpacker.decompress(unpacker.open(file))[0].readline, _LONGEST_LINE), b""):
                 if not line.startswith(starts) or (titles is not None and line.split(b" ", 2)[1] not in titles):
                     continue
                 if found := _LINE.fullmatch(line):
                     yield found[1], int(found[2] or found[3])
-    except (OSError, EOFError, zlib.error) as error:
+    except FAILURES as error:
         raise ViewsError(f"{path}: {describe_failure(error)}") from None

@@ -12,6 +12,7 @@ from sequela.extractors.readers.attention.places import find_places
 from sequela.extractors.readers.cleaning import RecordError, clean_text
 from sequela.extractors.readers.dates import DateOrder
 from sequela.extractors.readers.field_map import column_key
+from sequela.extractors.readers.file_dates import order_of
 from sequela.extractors.readers.tables import Table, TableError, open_table
 
 UNSORTED = "events"
@@ -72,7 +73,10 @@ def read_events(
     with open_table(path, {"article": _COLUMNS["article"]}) as table:
         columns = {field: at for field, names in _COLUMNS.items() if (at := table.column(names)) is not None}
         measures = _measures(table, impact)
-        for line, row in table:
+        rows = list(table)
+        if "date" in columns:
+            date_order = date_order or order_of(row[columns["date"]] for _, row in rows)
+        for line, row in rows:
             fields = dict.fromkeys(_COLUMNS, "") | {field: clean_text(row[at]) for field, at in columns.items()}
             try:
                 event = _happening(fields, {name: row[at] for name, at in measures.items()}, date_order)

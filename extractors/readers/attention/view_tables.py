@@ -2,18 +2,19 @@
 
 import csv
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import TypeVar
 
 import numpy as np
 
 from sequela.extractors.readers.attention.cells import DATE_COLUMNS, TITLE_COLUMNS, article_title, read_count, read_day
 from sequela.extractors.readers.attention.series import Collector
-from sequela.extractors.readers.cleaning import RecordError, clean_text
-from sequela.extractors.readers.dates import DateOrder
-from sequela.extractors.readers.tables import Table, TableError, open_lines, open_table
+from sequela.extractors.readers.cleaning import RecordError
+from sequela.extractors.readers.dates import AmbiguousDate, DateOrder
+from sequela.extractors.readers.file_dates import order_of
+from sequela.extractors.readers.tables import Table, TableError, open_table
 
 _COUNT_COLUMNS = "views pageviews view_count count counts"
 _REQUIRED = {"date or the article": f"{DATE_COLUMNS} {TITLE_COLUMNS}"}
@@ -36,16 +37,9 @@ class _Cells(dict[str, _Value]):
         return value
 
 
-class _ViewTable(Table):
-    def tidy_rows(self) -> Iterator[list[str]]:
-        """Three times as quick as going through the table, but with no line numbers, and no mending of odd rows."""
-        return filter(None, self._reader)
-
-
 def read_view_table(path: str, into: Collector, order: DateOrder | None) -> None:
-    days, counts = _Cells(partial(read_day, order=order)), _Cells(read_count)
-    with open_lines(path) as lines:
-        table = _ViewTable(clean_text(path), lines, _REQUIRED)
+    days, counts = _Cells(_day_reader(path, order)), _Cells(read_count)
+    with open_table(path, _REQUIRED) as table:
         title, date = table.column(TITLE_COLUMNS), table.column(DATE_COLUMNS)
         if title is None:
             _read_days(table, date or 0, days, counts, into)
@@ -59,10 +53,28 @@ def read_view_table(path: str, into: Collector, order: DateOrder | None) -> None
             raise TableError(f"{table.name}: no column holds the views; call one 'views'")
 
 
-def _read_counts(path: str, table: _ViewTable, gather: Callable[[Iterable[list[str]]], _Counts]) -> _Counts:
+def _day_reader(path: str, order: DateOrder | None) -> Callable[[str], int]:
+    """Only when a date has two readings is the file gone through for one that settles it."""
+
+    @cache
+    def order_shown() -> DateOrder | None:
+        with open_table(path, _REQUIRED) as table:
+            at = table.column(DATE_COLUMNS)
+            return order_of(table.header if at is None else (cells[at] for _, cells in table))
+
+    def read(cell: str) -> int:
+        try:
+            return read_day(cell, order)
+        except AmbiguousDate:
+            return read_day(cell, order_shown())
+
+    return read
+
+
+def _read_counts(path: str, table: Table, gather: Callable[[Iterable[list[str]]], _Counts]) -> _Counts:
     """At the first odd row it starts again with care, to pass over that row or to name its line."""
     with suppress(RecordError, csv.Error):
-        return gather(table.tidy_rows())
+        return gather(table.untidied())
     with open_table(path, _REQUIRED) as again:
         line = 0
         try:

@@ -10,7 +10,7 @@ from sequela.extractors.readers.attention.replies import read_replies
 from sequela.extractors.readers.attention.series import Collector, Series, ViewsError
 from sequela.extractors.readers.attention.view_tables import read_view_table
 from sequela.extractors.readers.dates import DateOrder
-from sequela.extractors.readers.tables import open_lines
+from sequela.extractors.readers.tables import is_table, open_lines
 
 DEFAULT_PROJECT = "en.wikipedia"
 
@@ -25,7 +25,7 @@ def read_views(
     """`project` and the `wanted` titles choose among the lines of dumps. Other files are read whole."""
     files, collector, dumps = list(dict.fromkeys(_files(paths))), Collector(), []
     for path in files:
-        if path.lower().endswith(".bz2"):
+        if path.lower().endswith(".bz2") and not is_table(path):  # A dump's bytes need not be text.
             dumps.append(path)
             continue
         with open_lines(path) as lines:
