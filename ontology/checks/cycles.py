@@ -6,20 +6,20 @@ from graphlib import CycleError, TopologicalSorter
 from pyoxigraph import NamedNode
 
 from sequela.ontology.checks.report import CheckReport, Finding, outcome
-from sequela.ontology.owl.axioms import Axioms, short, shown
+from sequela.ontology.owl.index import TripleIndex, short, shown
 from sequela.ontology.vocabulary import GN, LEX, RDFS, SKOS, SQ
 
 _HIERARCHIES = (RDFS.subClassOf, RDFS.subPropertyOf, SKOS.broader, LEX.broader, GN.parentFeature, SQ.partOf)
 _MOST_LOOPS = 100
 
 
-def check_cycles(axioms: Axioms, added: Axioms) -> CheckReport:
+def check_cycles(axioms: TripleIndex, added: TripleIndex) -> CheckReport:
     findings = [each for predicate in _HIERARCHIES for each in _loops(axioms, added, predicate)]
     count = sum(1 for _ in axioms.pairs(*_HIERARCHIES, SKOS.narrower))
     return outcome("cycles", f"{count:,} links from a class, property, concept or place to a broader one", findings)
 
 
-def _loops(axioms: Axioms, added: Axioms, predicate: str) -> Iterator[Finding]:
+def _loops(axioms: TripleIndex, added: TripleIndex, predicate: str) -> Iterator[Finding]:
     parents: dict[NamedNode, list[NamedNode]] = {}
     for child, parent in _links(axioms, predicate):
         parents.setdefault(child, []).append(parent)
@@ -39,7 +39,7 @@ def _loops(axioms: Axioms, added: Axioms, predicate: str) -> Iterator[Finding]:
         yield Finding("cycles", "error", path[0], f"is above itself: {' → '.join(path)}", fix)
 
 
-def _links(axioms: Axioms, predicate: str) -> Iterator[tuple[NamedNode, NamedNode]]:
+def _links(axioms: TripleIndex, predicate: str) -> Iterator[tuple[NamedNode, NamedNode]]:
     inverses = [pair[::-1] for pair in axioms.pairs(SKOS.narrower)] if predicate == SKOS.broader else []
     for child, parent in dict.fromkeys([*axioms.pairs(predicate), *inverses]):
         if isinstance(child, NamedNode) and isinstance(parent, NamedNode):

@@ -2,12 +2,14 @@
 
 from typing import Literal, NamedTuple
 
-from sequela.ontology.facts import OntologyError
+from sequela.ontology.files import OntologyError
+
+Severity = Literal["error", "warning"]
 
 
 class Finding(NamedTuple):
     check: str
-    severity: Literal["error", "warning"]
+    severity: Severity
     """Only an error fails the check."""
     term: str
     """With its prefix, or an IRI in angle brackets."""

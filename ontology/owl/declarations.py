@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from pyoxigraph import Literal, NamedNode, Triple
 
-from sequela.ontology.owl.axioms import PROPERTY_KINDS, RESERVED, Axioms, Value
+from sequela.ontology.owl.index import PROPERTY_KINDS, RESERVED, TripleIndex, Value
 from sequela.ontology.vocabulary import OWL, RDF, RDFS, XSD
 
 BETWEEN_CLASSES = (RDFS.subClassOf, OWL.equivalentClass, OWL.disjointWith, OWL.complementOf)
@@ -20,7 +20,7 @@ _OF_OBJECT_PROPERTIES = {
 _TYPE = NamedNode(RDF.type)
 
 
-def declare(axioms: Axioms) -> None:
+def declare(axioms: TripleIndex) -> None:
     """Adds the missing declarations. Each step relies on those before it."""
     axioms.extend(_declared(_datatypes(axioms), RDFS.Datatype))
     axioms.extend(_declared((term for term in used_as_classes(axioms) if not is_datatype(axioms, term)), OWL.Class))
@@ -30,12 +30,12 @@ def declare(axioms: Axioms) -> None:
     axioms.extend(_declared(_individuals(axioms), OWL.NamedIndividual))
 
 
-def is_datatype(axioms: Axioms, term: Value) -> bool:
+def is_datatype(axioms: TripleIndex, term: Value) -> bool:
     is_built_in = term.value in XSD or term.value in (RDFS.Literal, RDF.langString, RDF.PlainLiteral, OWL.real)
     return is_built_in or RDFS.Datatype in axioms.types(term)
 
 
-def used_as_classes(axioms: Axioms) -> Iterator[Value]:
+def used_as_classes(axioms: TripleIndex) -> Iterator[Value]:
     """With the datatypes that stand where a class could."""
     for pair in axioms.pairs(*BETWEEN_CLASSES):
         yield from pair
@@ -47,7 +47,7 @@ def used_as_classes(axioms: Axioms) -> Iterator[Value]:
         yield from axioms.members(head) if OWL.AllDisjointClasses in axioms.types(group) else ()
 
 
-def used_as_properties(axioms: Axioms) -> Iterator[Value]:
+def used_as_properties(axioms: TripleIndex) -> Iterator[Value]:
     yield from map(NamedNode, axioms.uses)
     for pair in axioms.pairs(*BETWEEN_PROPERTIES):
         yield from pair
@@ -64,11 +64,11 @@ def _declared(terms: Iterable[Value], kind: str) -> list[Triple]:
     return [Triple(term, _TYPE, NamedNode(kind)) for term in dict.fromkeys(named)]
 
 
-def _datatypes(axioms: Axioms) -> Iterator[Value]:
+def _datatypes(axioms: TripleIndex) -> Iterator[Value]:
     return (value.datatype for _, value in axioms.pairs(*axioms.uses) if isinstance(value, Literal))
 
 
-def _property_kind(axioms: Axioms, term: NamedNode) -> str:
+def _property_kind(axioms: TripleIndex, term: NamedNode) -> str:
     """An annotation property, which allows any value, unless an axiom needs another kind."""
     related = [other for pair in axioms.pairs(*BETWEEN_PROPERTIES) if term in pair for other in pair]
     for other in (*axioms.above(term, RDFS.subPropertyOf), *related):
@@ -90,7 +90,7 @@ def _property_kind(axioms: Axioms, term: NamedNode) -> str:
     return OWL.DatatypeProperty if any(isinstance(value, Literal) for value in values) else OWL.ObjectProperty
 
 
-def _individuals(axioms: Axioms) -> Iterator[Value]:
+def _individuals(axioms: TripleIndex) -> Iterator[Value]:
     """A class may be an individual too, as the archaeological event types are."""
     for term in axioms.about:
         types = axioms.types(term)

@@ -40,7 +40,7 @@ def shown(value: Value) -> str:
     return short(value.value) if isinstance(value, NamedNode) else "an unnamed node"
 
 
-class Axioms:
+class TripleIndex:
     def __init__(self, triples: Iterable[Triple] = ()) -> None:
         self.triples: dict[Triple, None] = {}
         self.about: dict[Node, dict[str, list[Value]]] = {}
