@@ -25,7 +25,7 @@ class Erased(NamedTuple):
     erased: int
     """Those, and the ones that had been removed before."""
     dropped: list[str]
-    """The rules, analyses and saved predictions that were made from them, and went too."""
+    """The rules, analyses, saved predictions and merges that were made from them, and went too."""
     quoted_in: list[str]
     """Other documents, imports and additions that have words of theirs. These are the user's own, and stay."""
     not_searched: list[str]

@@ -1,4 +1,4 @@
-"""Drops what Sequela made from the documents and does not keep up by itself: rules, analyses and saved predictions."""
+"""Drops what Sequela made from the documents and does not keep up by itself: rules, analyses, predictions, merges."""
 
 from collections.abc import Iterable, Iterator
 from typing import cast
@@ -10,9 +10,11 @@ from sequela.graph.analyses import Analysis, drop_graphs
 from sequela.graph.erasure.quotations import Quotations, with_same_sentence
 from sequela.graph.erasure.targets import Targets
 from sequela.graph.imports.settling import IMPORTS
+from sequela.graph.review.decisions import Decision, decision_iri, subjects
+from sequela.graph.review.syntax import stored_facts
 from sequela.graph.swapping import swap_graph
 from sequela.graph.writer import Writer
-from sequela.ontology.vocabulary import RDF, SQ
+from sequela.ontology.vocabulary import PROV, RDF, SQ
 
 _ENDS = (NamedNode(SQ.causeEvent), NamedNode(SQ.effectEvent))
 _MOST_NAMED = 5
@@ -35,6 +37,9 @@ class Derived:
         if tainted := [analysis for analysis in analyses if self._has_read(analysis)]:
             drop_graphs(writer, [analysis.graph for analysis in tainted])
             dropped += [f"the analysis {analysis.kind} {analysis.name}" for analysis in tainted]
+        if merges := [merge for merge in writer.review.merges if self._only_they_need(merge)]:
+            writer.decide([], merges)
+            dropped += [f"the merge that was decision {merge.number}" for merge in merges]
         if rules_go:
             swap_graph(writer, rules.value, (), ())
             writer.store.remove_graph(rules)
@@ -54,6 +59,13 @@ class Derived:
             owned[names.ontology_graph] = "an addition to the ontology"
             found += [what for graph, what in owned.items() if any(map(self._quotations.are_in, self._quads(graph)))]
         return found
+
+    def _only_they_need(self, merge: Decision) -> bool:
+        """A merge keeps the name that it did away with. Other decisions go with their document."""
+        store, names = self._writer.store, self._writer.names
+        amendments = subjects(store, names, PROV.wasDerivedFrom, decision_iri(names, merge))
+        amended = [dict(stored_facts(store, each, self._writer.review.graph))[SQ.amends] for each in amendments]
+        return all(map(self._targets.owns, amended)) if amended else self._targets.has_removed
 
     def _has_read(self, analysis: Analysis) -> bool:
         version = analysis.input_version

@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,16 @@ from sequela.graph.imports.settling import is_named
 from sequela.graph.snapshots import Snapshot, try_lock
 
 _CACHES = ("as-of", "explorer", "public")
-_DRAFTS = (DRAFT, SPENT, ".learning-*", ".restoring", ".swap", ".*.part", "publications/*.cache*")
+_DRAFTS = (
+    DRAFT,
+    SPENT,
+    ".learning-*",
+    ".restoring",
+    ".swap",
+    ".*.part",
+    "additions/**/.*.part",
+    "publications/*.cache*",
+)
 _KNOWN = (
     *_CACHES, *_DRAFTS, "additions", "changes", "database", "enrichment", "imports.sqlite*", "index.sqlite*", "models",
     "publications", "snapshots", "store.json", "writer.lock",
@@ -40,12 +49,10 @@ def clear_leftovers(folder: StoreFolder, outside: Path, wait: float) -> list[str
     model = model_name(snapshot.store, snapshot.names)
     rubbish = [path for pattern in _DRAFTS for path in folder.path.glob(pattern)]
     rubbish += [path for path in folder.models.glob("*") if path.name != model]
-    for path in dict.fromkeys([*rubbish, *(folder.path / name for name in _CACHES), outside]):
-        if not _until(deadline, partial(_delete, path)):
-            left.append(f"{path}, which is in use or cannot be deleted")
-    tables: dict[Path, Callable[[], bool]] = {
-        file: partial(_compact, file) for file in (folder.index, claims_file(folder)) if file.exists()
-    }
+    left += [f"{path}, which cannot be deleted" for path in rubbish if not _delete(path)]
+    caches = dict.fromkeys([*(folder.path / name for name in _CACHES), outside])
+    left += [f"{path}, which is in use or cannot be emptied" for path in caches if not _empty_cache(path, deadline)]
+    tables = {file: partial(_compact, file) for file in (folder.index, claims_file(folder)) if file.exists()}
     tables |= {file: partial(_prune, file, snapshot) for file in cache_files(folder)}
     return left + [f"{file}, which is in use" for file, clear in tables.items() if not _until(deadline, clear)]
 
@@ -65,12 +72,30 @@ def _until(deadline: float, succeeds: Callable[[], bool]) -> bool:
 
 
 def _delete(path: Path) -> bool:
-    """Not while a lock beneath it is held: a file that is open keeps its bytes on the disk."""
-    with suppress(OSError), ExitStack() as locks:
-        if path.is_dir() and all(try_lock(locks.enter_context(file.open("r+b"))) for file in path.rglob("*.lock")):
+    with suppress(OSError):
+        if path.is_dir():
             shutil.rmtree(path.resolve())
         path.unlink(missing_ok=True)  # a file, or the link that led to the folder
     return not path.exists()
+
+
+def _empty_cache(path: Path, deadline: float) -> bool:
+    """Its builder's lock stays, for whoever waits on it. A server finds the rest gone, and makes it again."""
+    builders = list(path.glob("*.lock"))
+    with suppress(OSError), ExitStack() as reading:
+        with ExitStack() as building:
+            if not _until(deadline, _locking(building, builders)):
+                return False
+            # A deleted file keeps its bytes on the disk until its last reader closes it.
+            readers_have_gone = _locking(reading, path.glob("snapshots/*/*.lock"))
+            deleted = [_delete(entry) for entry in sorted(path.glob("*"), reverse=True) if entry not in builders]
+        return all(deleted) and _until(deadline, readers_have_gone)
+    return False
+
+
+def _locking(stack: ExitStack, files: Iterable[Path]) -> Callable[[], bool]:
+    opened = [stack.enter_context(file.open("r+b")) for file in files]
+    return lambda: all(map(try_lock, opened))
 
 
 def _prune(file: Path, snapshot: Snapshot) -> bool:

@@ -35,6 +35,11 @@ class Targets:
     def __len__(self) -> int:
         return len(self._held)
 
+    @property
+    def has_removed(self) -> bool:
+        """Whether any may have been removed before, so that what it named can no longer be told."""
+        return len(self._held) > len(self.stored) or (self._is_sweep and self._unknown_before > 0)
+
     def owns(self, iri: str) -> bool:
         """Whether it is one of the documents, or an event, mention, sentence or incident that is named after one."""
         names = self._writer.names
