@@ -1,4 +1,4 @@
-"""All that the writer needs of a document to keep incidents and class edges, worked out beside the extractor."""
+"""All that the writer needs of a document for incidents, class edges and tallies, worked out beside the extractor."""
 
 import hashlib
 from collections.abc import Iterable
@@ -28,15 +28,20 @@ class Digest(NamedTuple):
     keys: list[tuple[int, str]]
     links: list[tuple[str, str, str]]
     """The name of a class edge, and the ranks of the accounts at its ends."""
+    subjects: list[tuple[str, str | None, tuple[str, ...]]]
+    """For each event that has a type or a place: its account's rank, its type's local name, and its places."""
+    denoted: tuple[str, ...]
 
 
 def make_digest(names: Names, document: str, triples: Iterable[str], describe: Describe) -> bytes:
     reading = read_document(triples, describe)
-    digest = Digest(f"{_date_key(reading)} {document.removeprefix(names.prefixes['document'])} ", [], [], [])
+    stem = f"{_date_key(reading)} {document.removeprefix(names.prefixes['document'])} "
+    digest = Digest(stem, [], [], [], [], reading.denoted)
     if reading.is_record:
         # The rules for telling two reports of one happening are those of news, so each event stands alone.
-        alone = (report for sentence in reading.sentences for report in sentence.reports if report.happened)
-        digest.accounts.extend((_rank(digest, each), f"{each.start}-{each.end}", "", None) for each in alone)
+        for report in (each for sentence in reading.sentences for each in sentence.reports if each.happened):
+            digest.accounts.append((rank := _rank(digest, report), f"{report.start}-{report.end}", "", None))
+            _add_subject(digest, rank, report)
         return _pack(digest)
     ends: dict[str, tuple[str, str | None]] = {}
     for account in gather(reading.sentences):
@@ -48,6 +53,7 @@ def make_digest(names: Names, document: str, triples: Iterable[str], describe: D
         for report in account.reports:
             (events if report.happened else disputed).append(f"{report.start}-{report.end}")
             ends[report.iri] = rank, _class_of(report, account.reports[0])
+            _add_subject(digest, rank, report)
         packed = _pack((reading.days, *account.profile)).decode() if keys else None
         digest.accounts.append((rank, " ".join(events), " ".join(disputed), packed))
         digest.keys.extend([(_key(key), rank) for key in keys])
@@ -56,6 +62,11 @@ def make_digest(names: Names, document: str, triples: Iterable[str], describe: D
         if cause_class and effect_class:
             digest.links.append((f"{kind} {cause_class} {effect_class}", start, end))
     return _pack(digest)
+
+
+def _add_subject(digest: Digest, rank: str, report: Report) -> None:
+    if report.happened and (report.event_type or report.places):
+        digest.subjects.append((rank, report.event_type, report.places))
 
 
 def _rank(digest: Digest, first: Report) -> str:

@@ -1,12 +1,13 @@
 """The writer's index of accounts and links, in SQLite. It is a cache: the store has all that is needed to remake it."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from sequela.graph.changes import Position
+from sequela.graph.folder import StoreError
 from sequela.graph.incidents.across import ALONE, Standing
-from sequela.graph.incidents.digest import Digest
+from sequela.graph.incidents.digest import Digest, path_of
 from sequela.graph.incidents.filing import NEIGHBOURS
 
 VERSION = 4
@@ -21,6 +22,8 @@ CREATE TABLE IF NOT EXISTS accounts (
 CREATE INDEX IF NOT EXISTS followers ON accounts (leader) WHERE leader IS NOT NULL;
 CREATE TABLE IF NOT EXISTS keys (key INTEGER, rank TEXT, PRIMARY KEY (key, rank)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS filings ON keys (rank);
+-- The documents whose events have moved to another incident since the tallies last looked.
+CREATE TABLE IF NOT EXISTS regrouped (path TEXT PRIMARY KEY) WITHOUT ROWID;
 
 -- The accounts that this run has added, removed or moved, as they were before it. The new ones have no events.
 CREATE TEMP TABLE touched (rank TEXT PRIMARY KEY, events TEXT, disputed TEXT, leader TEXT) WITHOUT ROWID;
@@ -35,6 +38,24 @@ _FOLLOWING = f"SELECT rank FROM keys WHERE key = d.key AND rank >= d.rank ORDER 
 
 Row = tuple[str, str, str, str | None]
 """An account's rank, events, denials and allegations, and leader."""
+
+
+def mending(path: Path, catch_up: Callable[[], bool], start_again: Callable[[], object]) -> None:
+    """If `catch_up` finds the index damaged, or returns False, deletes it and calls `start_again`."""
+    try:
+        try:
+            if catch_up():
+                return
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise
+        for file in path.parent.glob(path.name + "*"):  # with its journal
+            file.unlink()
+        start_again()
+    except sqlite3.OperationalError as error:
+        raise StoreError(
+            f"{path} cannot be written ({error}); check the disk's room and rights, and run again"
+        ) from None
 
 
 class Index:
@@ -55,7 +76,7 @@ class Index:
         return row and Position(*row)
 
     def commit(self, rules: str, position: Position) -> None:
-        self._run("DELETE FROM stamp")
+        self._run("DELETE FROM stamp WHERE rules = ?", rules)
         self._run("INSERT INTO stamp VALUES (?, ?, ?)", rules, *position)
         self._run("COMMIT")
 
@@ -117,11 +138,26 @@ class Index:
         row = self._run("SELECT events, profile, leader, fame FROM accounts WHERE rank = ?", rank).fetchone()
         return row[0], row[1], Standing(row[2], row[3])
 
+    def leader(self, rank: str) -> str:
+        """The first account of this one's incident."""
+        return self._run("SELECT leader FROM accounts WHERE rank = ?", rank).fetchone()[0] or rank
+
     def touched_before(self) -> Iterator[Row]:
         return self._run("SELECT * FROM touched WHERE events IS NOT NULL")
 
     def touched_now(self) -> Iterator[Row]:
         return self._run("SELECT rank, a.events, a.disputed, a.leader FROM touched CROSS JOIN accounts a USING (rank)")
+
+    def note_regrouped(self) -> None:
+        moved = "SELECT rank FROM touched CROSS JOIN accounts a USING (rank) WHERE touched.events IS NOT NULL"
+        ranks = self._run(f"{moved} AND a.leader IS NOT touched.leader")
+        self.database.executemany("INSERT OR IGNORE INTO regrouped VALUES (?)", ((path_of(r),) for (r,) in ranks))
+
+    def regrouped(self) -> Iterator[str]:
+        return (path for (path,) in self._run("SELECT path FROM regrouped"))
+
+    def forget_regrouped(self) -> None:
+        self._run("DELETE FROM regrouped")
 
     def _around(self, rank: str, which: str) -> list[str]:
         query = f"SELECT rank FROM keys WHERE key = ? AND {which}"

@@ -93,6 +93,8 @@ class Reading(NamedTuple):
     """The kind of link, and the events at its two ends."""
     is_record: bool = False
     """It is an archaeological record."""
+    denoted: tuple[str, ...] = ()
+    """What each mention stands for: an entity, a report or a time."""
 
 
 def read_document(triples: Iterable[str], describe: Describe) -> Reading:
@@ -136,7 +138,8 @@ def read_document(triples: Iterable[str], describe: Describe) -> Reading:
         for cause, effects in facts[predicate].items()
         for effect in effects
     ]
-    return Reading(dated, days, sorted(sentences), sorted(edges), bool(facts[CRM.P129_is_about]))
+    denoted = _iris(target for targets in facts[SQ.denotes].values() for target in targets)
+    return Reading(dated, days, sorted(sentences), sorted(edges), bool(facts[CRM.P129_is_about]), denoted)
 
 
 def _facts(triples: Iterable[str]) -> _Facts:

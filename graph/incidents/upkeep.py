@@ -6,7 +6,7 @@ derived graphs, that writer was cut off while changing them, and both are made a
 """
 
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import lru_cache
 
@@ -15,14 +15,17 @@ from pyoxigraph import Store
 from sequela.graph import changes
 from sequela.graph.causality.statements import causality_graph, edge_triples
 from sequela.graph.causality.support import Tally
-from sequela.graph.folder import StoreError, StoreFolder
+from sequela.graph.folder import StoreFolder
 from sequela.graph.incidents.digest import make_digest, open_digest
 from sequela.graph.incidents.edits import GraphEditor, stored_triples
-from sequela.graph.incidents.index import VERSION, Index
+from sequela.graph.incidents.index import VERSION, Index, mending
 from sequela.graph.incidents.regrouping import regroup
 from sequela.graph.incidents.statements import incident_graph, incident_triples
 from sequela.graph.names import Names
 from sequela.ontology.world import gazetteer
+
+UNCHANGED = b"="
+"""In place of a digest: no report, link or mention of the document has changed since the last published version."""
 
 
 class Digests:
@@ -43,6 +46,9 @@ class Digests:
         row = self._database.execute("SELECT digest FROM digests WHERE document = ?", (document,)).fetchone()
         return row[0] if row else None
 
+    def changed(self, graphs: Iterable[str]) -> Iterator[str]:
+        return (graph for graph in graphs if self.get(graph) != UNCHANGED)
+
     def close(self) -> None:
         self._database.close()
 
@@ -58,21 +64,11 @@ class Upkeep:
         self._derived = incident_graph(names), causality_graph(names)
 
     def run(self, store: Store, note: Callable[[Sequence[str]], None]) -> None:
-        try:
-            try:
-                if self._catch_up(store, note):
-                    return
-            except sqlite3.DatabaseError as error:
-                if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                    raise
-            for file in self._folder.path.glob(self._folder.index.name + "*"):  # with its journal
-                file.unlink()
+        def start_again() -> None:
             with closing(Index(self._folder.index)) as index:
                 self._update(store, note, index, (graph.value for graph in store.named_graphs()), afresh=True)
-        except sqlite3.OperationalError as error:
-            raise StoreError(
-                f"{self._folder.index} cannot be written ({error}); check the disk's room and rights, and run again"
-            ) from None
+
+        mending(self._folder.index, lambda: self._catch_up(store, note), start_again)
 
     def _catch_up(self, store: Store, note: Callable[[Sequence[str]], None]) -> bool:
         """False if the index cannot be trusted."""
@@ -82,7 +78,8 @@ class Upkeep:
                 return False
             if any(graph in self._derived for graph in changes.noted_since(self._folder, start, self._pending)):
                 return False
-            self._update(store, note, index, changes.noted_since(self._folder, start, self._pending), afresh=False)
+            noted = changes.noted_since(self._folder, start, self._pending)
+            self._update(store, note, index, self._digests.changed(noted), afresh=False)
         return True
 
     def _update(
@@ -92,6 +89,7 @@ class Upkeep:
         tally = Tally(index.database)
         self._enter(store, index, tally, graphs)
         regroup(index)
+        index.note_regrouped()
         supports = tally.recount()
         if afresh:
             old_incidents, old_edges = stored_triples(store, incidents), stored_triples(store, causality)
@@ -118,7 +116,9 @@ class Upkeep:
                 path = graph.removeprefix(prefix)
                 if stem := index.remove(path):
                     tally.remove(stem)
-                packed = self._digests.get(graph) or make_digest(names, graph, stored_triples(store, graph), describe)
+                packed = self._digests.get(graph)
+                if not packed or packed == UNCHANGED:
+                    packed = make_digest(names, graph, stored_triples(store, graph), describe)
                 digest = open_digest(packed)
                 if digest.accounts:
                     index.add(path, digest)
