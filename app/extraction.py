@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from sequela.domains import Archaeology, FieldMaps, ModelPath, choose_domain, read_records
+from sequela.domains import Archaeology, FieldMaps, ModelPath, choose_domain, read_records, reader_for
 from sequela.extractors.readers.sources import Reader, Record, Rejection, Source
 from sequela.extractors.records import Document, Extraction
 from sequela.graph.folder import StoreFolder
@@ -60,7 +60,9 @@ def extract(
     For the domain "archaeology", `model` is a folder that `train` wrote, `threshold` the least confidence that is kept,
     and `field_map` gives the columns that describe the site: a mapping, a TOML or JSON file, or several of those.
     """
-    return _extract(_as_is, sources, choose_domain(domain, model, threshold, field_map), store, workers, on_reject)
+    archaeology = choose_domain(domain, model, threshold, field_map)
+    reader = reader_for(as_reader(sources), archaeology, field_map)
+    return _extract(_as_is, reader, archaeology, store, workers, on_reject)
 
 
 def extract_json(
@@ -77,7 +79,8 @@ def extract_json(
     """As `extract`, but yields what `to_json` gives. It is quicker than calling that, as the workers do it."""
     base = StoreFolder(store).read_manifest().base if store and StoreFolder(store).exists() else DEFAULT_BASE
     archaeology = choose_domain(domain, model, threshold, field_map)
-    return _extract(partial(_as_json, base), sources, archaeology, store, workers, on_reject)
+    reader = reader_for(as_reader(sources), archaeology, field_map)
+    return _extract(partial(_as_json, base), reader, archaeology, store, workers, on_reject)
 
 
 def as_reader(sources: Sources) -> Reader:
@@ -90,11 +93,11 @@ def documents_of(sources: Sources, on_reject: OnReject | None) -> Iterator[tuple
 
 
 def additions_of(store: StorePath | None) -> tuple[Path, ...]:
-    folder = _curated_folder(store)
+    folder = curated_folder(store)
     return folder.addition_files() if folder else ()
 
 
-def _curated_folder(store: StorePath | None) -> StoreFolder | None:
+def curated_folder(store: StorePath | None) -> StoreFolder | None:
     if store is None:
         return None
     folder = StoreFolder(store)
@@ -106,14 +109,14 @@ def _curated_folder(store: StorePath | None) -> StoreFolder | None:
 
 def _extract(
     finish: Callable[[Extraction, None], _Result],
-    sources: Sources,
+    reader: Reader,
     archaeology: Archaeology | None,
     store: StorePath | None,
     workers: int | None,
     on_reject: OnReject | None,
 ) -> Generator[_Result, None, None]:
-    setup = make_setup(archaeology, _curated_folder(store))
-    return run_pipeline(_documents(read_records(as_reader(sources), archaeology), on_reject), setup, finish, workers)
+    setup = make_setup(archaeology, curated_folder(store))
+    return run_pipeline(_documents(read_records(reader, archaeology), on_reject), setup, finish, workers)
 
 
 def _documents(items: Iterable[Record | Rejection], on_reject: OnReject | None) -> Iterator[tuple[Document, None]]:

@@ -149,6 +149,8 @@ class _Parts:
             record["antecedent"] = self.span(argument.antecedent)
         if argument.kind:
             record["kind"] = argument.kind
+        if argument.term:
+            record["term"] = _term(argument.term)
         if argument.site_as:
             record["site_as"] = argument.site_as
         if argument.role_of:

@@ -167,6 +167,8 @@ class Argument(NamedTuple):
     """
     role_of: Span | None = None
     """For the slot `role`, the span of the entity of the agent whose role it is."""
+    term: Term | None = None
+    """In news, the concept that a curator's thesaurus has for a common noun."""
 
 
 class Event(NamedTuple):

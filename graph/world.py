@@ -13,7 +13,6 @@ graph/shared_upkeep.py applies the same rules to find what a store no longer nee
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
-from urllib.parse import quote, unquote
 
 from sequela.extractors.grounding.spelling import name_key
 from sequela.graph import terms
@@ -21,6 +20,8 @@ from sequela.graph.names import Names
 from sequela.graph.shared import shared_node
 from sequela.ontology.vocabulary import BODY, CRM, GEO, GN, KIND, RDF, RDFS, SKOS, SQ, WGS84
 from sequela.ontology.world import bodies, gazetteer, kinds
+from sequela.ontology.world.kinds import kind_iri as kind_iri
+from sequela.ontology.world.kinds import kind_of as kind_of
 
 OUTLINE_EDGES = frozenset(
     {GN.parentFeature, SQ.country, SQ.partOf, SKOS.broader, GEO.hasGeometry, CRM["P4_has_time-span"]}
@@ -36,17 +37,6 @@ class _Outline(NamedTuple):
     """Each a predicate and a value in N-Triples syntax."""
     edges: list[_Fact]
     """Each a predicate and the IRI of another node."""
-
-
-@lru_cache(maxsize=20_000)
-def kind_iri(kind: str) -> str:
-    """ "warehouse.n.01" gives kind:warehouse-01, since Oxigraph's SPARQL takes only one dot in a prefixed name."""
-    return KIND[quote(kind.replace(".n.", "-"), safe="")]
-
-
-def kind_of(iri: str) -> str:
-    word, _, number = unquote(KIND.local_name(iri)).rpartition("-")
-    return f"{word}.n.{number}"
 
 
 def ties_key(country: str) -> str:

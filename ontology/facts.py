@@ -7,29 +7,28 @@ from pathlib import Path
 
 import pyoxigraph
 
-from sequela.ontology.errors import SequelaError
-
-
-class OntologyError(SequelaError):
-    """An ontology file cannot be read, or uses a class or a type that nothing defines."""
+from sequela.ontology.files import OntologyError as OntologyError
+from sequela.ontology.files import is_shipped, read_layers
+from sequela.ontology.layers import Overrides
 
 
 class Facts:
     """The triples of some files, by predicate and then subject, with IRIs and literals alike as strings."""
 
     def __init__(self, paths: Iterable[Path], *, also_hashed: Path) -> None:
-        self.files: list[tuple[Path, Mapping[str, Mapping[str, Sequence[str]]]]] = []
+        overrides = Overrides()
+        layers = read_layers(list(paths), overrides)
+        self.files = [(path, _tables(quads)) for path, quads in layers.items()]
+        self.retracted = overrides.retracted
+        """The statements that curators have taken back."""
         digest = hashlib.sha256(also_hashed.read_bytes())
-        for path in paths:
-            try:
-                content = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-                self.files.append((path, _tables(content)))
-            except OSError as error:
-                raise OntologyError(f"{path}: cannot be read: {error.strerror}") from error
-            except SyntaxError as error:
-                raise OntologyError(f"{path}: not valid Turtle: {error.msg}") from error
-            digest.update(hashlib.sha256(content).digest())
+        for path in layers:
+            digest.update(hashlib.sha256(path.read_bytes().removeprefix(b"\xef\xbb\xbf")).digest())
         self.digest = digest.hexdigest()
+
+    def curated(self, predicate: str) -> Iterator[tuple[str, str]]:
+        """The subject and object of each use in curators' files, the last file's first."""
+        return ((subject, value) for path, subject, value in self.triples(predicate) if not is_shipped(path))
 
     def triples(self, predicate: str) -> Iterator[tuple[Path, str, str]]:
         """Each use of a predicate as file, subject and object: the last file's first, since it is the most local."""
@@ -53,9 +52,9 @@ def whole_number(value: str, path: Path, subject: str) -> int:
         raise OntologyError(f"{path}: <{subject}> has {value!r} where a whole number is needed") from None
 
 
-def _tables(content: bytes) -> Mapping[str, Mapping[str, Sequence[str]]]:
+def _tables(quads: Iterable[pyoxigraph.Quad]) -> Mapping[str, Mapping[str, Sequence[str]]]:
     tables: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for quad in pyoxigraph.parse(content, pyoxigraph.RdfFormat.TURTLE):
+    for quad in quads:
         subject, value = quad.subject, quad.object
         # Blank nodes belong to OWL's class expressions, which say nothing about words.
         if isinstance(subject, pyoxigraph.NamedNode) and isinstance(value, pyoxigraph.NamedNode | pyoxigraph.Literal):

@@ -11,8 +11,9 @@ from sequela.ontology import word_tables, world
 from sequela.ontology.event_types import Trigger, Triggers, best_type
 from sequela.ontology.facts import Facts
 from sequela.ontology.morphology import verb_lemma
+from sequela.ontology.own_world import OwnWorld
 from sequela.ontology.verb_classes import VerbClass, as_lemma, read_classes, read_members
-from sequela.ontology.vocabulary import LEX, RDF, RDFS
+from sequela.ontology.vocabulary import LEX, RDF, RDFS, VN
 
 __all__ = ["Lexicon", "VerbClass"]
 
@@ -48,6 +49,7 @@ class Lexicon:
     """Every class and subclass, by id."""
     verbs: Collection[str]
     """Every verb that a class lists."""
+    world: OwnWorld
 
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
@@ -55,6 +57,11 @@ class Lexicon:
         self.classes = read_classes(facts)
         self._members = read_members(facts, self.classes)
         self.verbs = self._members.keys()
+        self.world = OwnWorld(facts)
+        self._stated: dict[str, tuple[str, ...]] = {}
+        for iri, verb in facts.curated(LEX.member):
+            self._stated[as_lemma(verb)] = (*self._stated.get(as_lemma(verb), ()), VN.local_name(iri))
+        self._barred = _read_barred(facts, self.classes)
         self._triggers = Triggers(facts, self.classes)
         self._base_verbs = _read_base_verbs(facts)
         self._verb_of_noun = lru_cache(_CACHE_SIZE)(self._find_verb_of_noun)
@@ -70,6 +77,14 @@ class Lexicon:
     def classes_of_verb(self, lemma: str) -> tuple[str, ...]:
         """The classes that list it: a curator's, our extension's, VerbNet's, then those where it is a minor member."""
         return _find(self._members, lemma) or ()
+
+    def stated_classes(self, lemma: str) -> tuple[str, ...]:
+        """Those that a curator has made a verb a member of. No other is given to it in news."""
+        return _find(self._stated, lemma) or ()
+
+    def barred_classes(self, lemma: str) -> frozenset[str]:
+        """The top-level classes that a curator has taken a verb out of, which are not to be guessed for it."""
+        return _find(self._barred, lemma) or frozenset()
 
     def classes_of_noun(self, lemma: str) -> tuple[str, ...]:
         """Those that its event types give a noun or adjective, or else those of its verb."""
@@ -92,7 +107,7 @@ class Lexicon:
         return self._verb_of_noun(lemma)
 
     def _find_verb_of_noun(self, lemma: str) -> str | None:
-        for spelling in (lemma, *_respellings(lemma)):
+        for spelling in (lemma, *respellings(lemma)):
             if spelling in self._base_verbs:
                 return self._base_verbs[spelling]
         if verb := _find(word_tables.table("verbs-of-nouns"), lemma):
@@ -101,6 +116,36 @@ class Lexicon:
         if lemma.endswith(("ing", "ed")):
             guesses.append(verb_lemma(lemma, "VBG" if lemma.endswith("ing") else "VBN"))
         return next((verb for verb in guesses if verb != lemma and len(verb) > 2 and self.classes_of_verb(verb)), None)
+
+    def outline(self, lemma: str) -> tuple[object, ...]:
+        """All that is known of a word. Where two lexicons give the same, they read its events alike."""
+        verb = self.verb_of_noun(lemma)
+        uses = (lemma, verb) if verb else (lemma,)
+        listed = [self.classes_of_noun(lemma), *(self.classes_of_verb(use) or self.near_classes(use) for use in uses)]
+        return (
+            verb,
+            [[(name, self.classes[name].given_as, self.classes[name].top) for name in names] for names in listed],
+            [(bool(self.classes_of_verb(use)), self.stated_classes(use), self.barred_classes(use)) for use in uses],
+            [self._outline_triggers(lemma, nominal) for nominal in (False, True)],
+        )
+
+    def _outline_triggers(self, lemma: str, nominal: bool) -> list[object]:
+        """A type's other classes do not matter to a word that has classes of its own."""
+        own = {
+            self.classes[name].given_as for name in (self.classes_of_noun if nominal else self.classes_of_verb)(lemma)
+        }
+        return [
+            (kind.name, kind.rank, kind.classes & own if own else kind.classes, needs_class, needs_cue and kind.cues)
+            for kind, needs_class, needs_cue in self._triggers_of(lemma, nominal)
+        ]
+
+    def listed_words(self) -> set[str]:
+        """The verbs and nouns that the files name."""
+        return {*self._members, *self._triggers.nouns, *self._triggers.verbs, *self._base_verbs, *self._barred}
+
+    def type_of_class(self, verb_class: str) -> str | None:
+        """The type that all of its verbs signal, unless they signal another."""
+        return self._triggers.whole_classes.get(verb_class)
 
     def is_event_noun(self, lemma: str) -> bool:
         """Whether an event type lists this noun or adjective, with or without a cue."""
@@ -122,7 +167,7 @@ class Lexicon:
         if verb_class is None:
             verb_class = next(iter(self.classes_of_noun(lemma) if nominal else self.classes_of_verb(lemma)), None)
         found = best_type(self._triggers_of(lemma, nominal), verb_class, cues)
-        return found or self._triggers.whole_classes.get(verb_class or "")
+        return found or self.type_of_class(verb_class or "")
 
     def _triggers_of(self, lemma: str, nominal: bool) -> Sequence[Trigger]:
         triggers = _find(self._triggers.nouns if nominal else self._triggers.verbs, lemma)
@@ -154,6 +199,15 @@ def _read_base_verbs(facts: Facts) -> dict[str, str | None]:
     return base_verbs
 
 
+def _read_barred(facts: Facts, classes: Mapping[str, VerbClass]) -> dict[str, frozenset[str]]:
+    barred: dict[str, frozenset[str]] = {}
+    for iri, predicate, value in facts.retracted:
+        if predicate in (LEX.member, LEX.minorMember) and (verb_class := classes.get(VN.local_name(iri))):
+            verb = as_lemma(value[1:].rpartition('"')[0])
+            barred[verb] = barred.get(verb, frozenset()) | {verb_class.top}
+    return barred
+
+
 @lru_cache(maxsize=1024)
 def _all_of(*cues: frozenset[str]) -> frozenset[str]:
     """Remembered, so that the many words of the same types share one set."""
@@ -163,14 +217,14 @@ def _all_of(*cues: frozenset[str]) -> frozenset[str]:
 def _find(table: Mapping[str, _T], lemma: str) -> _T | None:
     if lemma in table:
         return table[lemma]
-    for spelling in _respellings(lemma):
+    for spelling in respellings(lemma):
         if spelling in table:
             return table[spelling]
     return None
 
 
 @lru_cache(maxsize=_CACHE_SIZE)
-def _respellings(lemma: str) -> tuple[str, ...]:
+def respellings(lemma: str) -> tuple[str, ...]:
     """Other ways to write a word: in American spelling, and without its hyphen ("re-elect")."""
     american = lemma
     for pattern, replacement in _BRITISH:

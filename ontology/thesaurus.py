@@ -11,8 +11,8 @@ from sequela.ontology.world.gazetteer_file import place_key
 
 BUILT_IN = files.FOLDER / "heritage.ttl"
 
-CLASSES = ("SITETYPE", "ARTEFACT", "PERIOD", "EVENT", "PLACE")
-"""The classes of entity that a scheme can be for."""
+CLASSES = ("SITETYPE", "ARTEFACT", "PERIOD", "EVENT", "PLACE", "NOUN")
+"""The classes of entity that a scheme can be for. The last is the common nouns of news."""
 
 _QUALIFIED = re.compile(r"([^(<\[]+)[(<\[]([^()<>\[\]]*)[)>\]]\s*")
 _SPELLINGS = {

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sequela.ontology.facts import Facts, OntologyError, whole_number
+from sequela.ontology.files import is_shipped
 from sequela.ontology.vocabulary import LEX, RDFS, ROLE, VN
 
 _GROUP = VN["levin-"]
@@ -20,6 +21,8 @@ class VerbClass(NamedTuple):
     """Inherited roles, then its own, in VerbNet's order."""
     propbank: Mapping[str, str]
     """The role that a PropBank label usually carries, where the ontology says: "ARG0" gives "Agent"."""
+    given_as: str
+    """The class that its verbs' events get: the top one, or the nearest that a curator made, moved or gave roles."""
 
 
 def read_classes(facts: Facts) -> dict[str, VerbClass]:
@@ -35,6 +38,9 @@ def read_classes(facts: Facts) -> dict[str, VerbClass]:
             parents[subject] = path, parent
     roles = _own_roles(facts)
     labelled = {label: facts.table(predicate) for label, predicate in _PROPBANK.items()}
+    shipped = {iri for path, iri, _ in facts.triples(RDFS.subClassOf) if is_shipped(path)}
+    moved = {iri for iri, _ in facts.curated(RDFS.subClassOf)}
+    mapped = {iri for predicate in _PROPBANK.values() for iri, _ in facts.curated(predicate)}
     classes: dict[str, VerbClass] = {}
 
     def build(iri: str, below: tuple[str, ...]) -> VerbClass:
@@ -46,11 +52,13 @@ def read_classes(facts: Facts) -> dict[str, VerbClass]:
         own = {label: ROLE.local_name(table[iri][0]) for label, table in labelled.items() if iri in table}
         names = [*roles.get(iri, ()), *own.values()]
         if parent_iri is None:
-            classes[class_id] = VerbClass(class_id, class_id, None, tuple(dict.fromkeys(names)), own)
+            classes[class_id] = VerbClass(class_id, class_id, None, tuple(dict.fromkeys(names)), own, class_id)
         else:
             parent = build(parent_iri, (*below, iri))
             inherited = tuple(dict.fromkeys([*parent.roles, *names]))
-            classes[class_id] = VerbClass(class_id, parent.top, parent.id, inherited, {**parent.propbank, **own})
+            given_as = class_id if iri in mapped or iri not in shipped or iri in moved else parent.given_as
+            propbank = {**parent.propbank, **own}
+            classes[class_id] = VerbClass(class_id, parent.top, parent.id, inherited, propbank, given_as)
         return classes[class_id]
 
     for iri in sorted(parents):

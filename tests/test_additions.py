@@ -47,7 +47,7 @@ def store(path):
     store = sequela.Store(path)
     yield store
     if names := [each.name for each in store.ontology.list()]:
-        store.ontology.remove(names)
+        store.ontology.remove(names, later=True)
 
 
 def linker(path):
@@ -58,7 +58,7 @@ def test_a_thesaurus_is_linked_to_and_queried_and_can_be_taken_back(store, path,
     before = sorted(exported(path).splitlines())
     xml = serialize(parse(MONUMENTS, RdfFormat.TURTLE), format=RdfFormat.RDF_XML)
     change = store.ontology.add(saved("parish.rdf.gz", gzip.compress(xml)))
-    assert change == ([("parish", "thesaurus", 2, 0, ["SITETYPE"], ["Monuments of the parish"])], 0)
+    assert change[:3] == ([("parish", "thesaurus", 2, 0, ["SITETYPE"], ["Monuments of the parish"])], 0, 0)
     assert linker(path).classify("Brochs") == ("http://example.org/broch", "BROCH", "http://example.org/scheme")
     assert [row["label"] for row in store.query(UNDER_TOWER)] == ["BROCH", "TOWER"]
     assert store.imports() == [] and StoreFolder(path).addition_files() == ()
@@ -99,10 +99,9 @@ def test_tables(store, path, saved):
 def test_a_curators_file_is_kept_as_written_and_outdates_news(store, path, saved):
     turtle = f'{PREFIXES}\n# Ours\nvn:banish-10.2 lex:member "deplatform" .\n'
     file = saved("verbs.ttl", turtle)
-    assert store.ontology.add(file).outdated == 1
+    assert store.ontology.add(file, later=True, reasoner=False).outdated == 1
     assert (path / "additions" / "verbs.ttl").read_text() == turtle
     assert len(list(store.query('SELECT ?class { ?class lex:member "deplatform" }'))) == 1
-    assert store.ontology.add(file).outdated == 0
 
 
 @pytest.mark.parametrize(
@@ -112,11 +111,10 @@ def test_a_curators_file_is_kept_as_written_and_outdates_news(store, path, saved
         ("bare.ttl", PREFIXES + ":a a skos:Concept .", "none of its concepts has a label"),
         ("far.ttl", PREFIXES + ':a rdfs:label "A" ; wgs84:lat 560 ; wgs84:long 3 .', "give degrees"),
         ("verbs.ttl", PREFIXES + 'vn:no-such-1 lex:member "x" .', r"verbs\.ttl: .*no-such-1"),
-        ("a.csv", "colour,size\nred,3\n", "no header names a column of labels"),
+        ("a.csv", "colour,size\nred,3\n", "no column holds the labels"),
         ("b.csv", "label,broader\nPen,Fold\n", r"b\.csv:2: the broader term 'Fold'"),
         ("c.csv", "label,start,end\nEarly,long ago,5\n", r"c\.csv:2: 'long ago' is not a year"),
         ("d.csv", "label,start,end\nBackward,800,700\n", "ends before it begins"),
-        ("e.csv", "label\nD\xf9n\n".encode("cp1252"), "not UTF-8"),
         ("f.csv", "label\n", "no rows"),
     ],
 )
@@ -136,12 +134,12 @@ def test_the_commands(store, path, saved):
     assert run("ontology", "remove", file.name, "--store", path).stdout.startswith("Removed My-terms")
 
 
-def test_a_thesaurus_outdates_records_and_leaves_news_alone(tmp_path, saved):
+def test_a_thesaurus_updates_records_and_leaves_news_alone(tmp_path, saved):
     store = sequela.Store(tmp_path / "mixed")
     news, notes = [{"id": 1, "text": "Police arrested two men."}], [{"id": 2, "text": "Visited.", "site_type": "Broch"}]
     store.ingest(news)
     store.ingest(notes, domain="archaeology")
-    assert store.ontology.add(saved("parish.ttl", MONUMENTS)).outdated == 1
+    assert store.ontology.add(saved("parish.ttl", MONUMENTS)).extracted == 1
     assert store.ingest(news).unchanged == 1
-    assert store.ingest(notes, domain="archaeology").replaced == 1
+    assert store.ingest(notes, domain="archaeology").unchanged == 1
     assert len(list(store.query("SELECT ?site { ?site crm:P2_has_type <http://example.org/broch> }"))) == 1

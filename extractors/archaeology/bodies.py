@@ -9,7 +9,7 @@ from sequela.extractors.grounding.names.mentions import FUNCTION_WORDS
 from sequela.extractors.grounding.spelling import name_key, normalise_name, without_legal_form, word_set
 from sequela.extractors.records import Referent
 
-_NATIONAL = {
+NATIONAL = {
     "BM": "British Museum",
     "HES": "Historic Environment Scotland",
     "NMAS": "National Museum of Antiquities of Scotland",
@@ -38,10 +38,10 @@ class Bodies:
                 self._spelled_out.setdefault(letters, set()).add(name)
 
     def referent_of(self, written: str) -> Referent:
-        name = short = _spelled(written.upper() if written.upper() in _NATIONAL else written)
+        name = short = _spelled(written.upper() if written.upper() in NATIONAL else written)
         if is_acronym(name):
             in_full = self._spelled_out.get(name, ())
-            name = next(iter(in_full)) if len(in_full) == 1 else _NATIONAL.get(name, name)
+            name = next(iter(in_full)) if len(in_full) == 1 else NATIONAL.get(name, name)
         curated = self._known.curated(short) or self._known.curated(name)
         if curated and curated.kind == "Organisation":
             return curated

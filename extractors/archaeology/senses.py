@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sequela.extractors.grounding.spelling import word_set
 from sequela.ontology.lexicon import Lexicon
 from sequela.ontology.morphology import is_noun, is_verb, noun_lemma, verb_lemma
+from sequela.ontology.vocabulary import LEX, ROLE, VN
 
 _CLASSES = {
     "SURVEY": "investigate-35.4 assessment-34.1 transcribe-25.4 scribble-25.2 register-54.1",
@@ -22,7 +23,7 @@ _CLASSES = {
 """The classes that an event of each kind may have. The first is for a word that has none of them."""
 _TYPES = {kind: kind.capitalize() for kind in _CLASSES} | {"VISIT": "SiteVisit"}
 """The types of news would mislead: a field visit is no diplomacy, and robbing a wall no crime."""
-_ACTIONS = {"brief": "watch", "photography": "photograph", "geophysics": "survey", "excav": "excavate", "rec": "record"}
+ACTIONS = {"brief": "watch", "photography": "photograph", "geophysics": "survey", "excav": "excavate", "rec": "record"}
 _LAST_PARTICLE = re.compile(
     r"(?:[ -](?:up|out|down|over|in|off|away|through|to|for|on|upon|into|across|light|open|bare))+$"
 )
@@ -46,6 +47,7 @@ class Sense(NamedTuple):
 class Senses:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
+        self._stated_roles = {label: dict(lexicon.facts.curated(LEX[label.lower()])) for label in ("ARG0", "ARG1")}
         self.of = lru_cache(maxsize=20_000)(self._find)
         self.role = lru_cache(maxsize=1000)(self._find_role)
 
@@ -54,8 +56,11 @@ class Senses:
         lexicon = self._lexicon
         action, nominal = self._action(trigger, kind)
         listed = lexicon.classes_of_verb(action) or lexicon.near_classes(action)
-        tops, fitting = [lexicon.classes[name].top for name in listed], _CLASSES.get(kind, "").split()
-        verb_class = next((top for top in tops if top in fitting), next(iter(fitting or tops), None))
+        classes, fitting = [lexicon.classes[name] for name in listed], _CLASSES.get(kind, "").split()
+        names = [each.given_as for each in classes if each.top in fitting or not fitting]
+        # What a curator says of a verb may be meant for news, so it yields to a class that fits the kind.
+        stated = [lexicon.classes[name].given_as for name in lexicon.stated_classes(action)]
+        verb_class = next(iter(names or stated or fitting), None)
         return Sense(action, nominal, verb_class, _TYPES.get(kind, "RecordedEvent"))
 
     def _action(self, trigger: str, kind: str) -> tuple[str, bool]:
@@ -67,14 +72,18 @@ class Senses:
         is_verbal = (kind == "DESCRIPTION" and word == verb + "s") or (kind == "FIND" and word == "revealing")
         if is_verb(verb) and (is_verbal or not is_noun(noun)):
             return verb, False
-        return _ACTIONS.get(noun) or self._lexicon.verb_of_noun(noun) or noun, True
+        return ACTIONS.get(noun) or self._lexicon.verb_of_noun(noun) or noun, True
 
     def _find_role(self, verb_class: str | None, slot: str) -> tuple[str, str | None]:
         """PropBank's label and VerbNet's role."""
         if slot not in _ROLES:
             return _ADJUNCTS.get(slot, ("ARGM", None))
         label = "ARG0" if slot == "agent" else "ARG1"
-        if slot == "patient" and verb_class in _SEARCHES:  # their Theme is what is sought
+        if stated := self._stated_roles[label].get(VN[verb_class or ""]):
+            return label, ROLE.local_name(stated)
+        if (
+            slot == "patient" and verb_class and self._lexicon.classes[verb_class].top in _SEARCHES
+        ):  # their Theme is what is sought
             return label, "Location"
         roles = self._lexicon.classes[verb_class].roles if verb_class else _ROLES[slot]
         return label, next((role for role in _ROLES[slot] if role in roles), None)

@@ -6,7 +6,9 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from sequela.extractors.passage import AMOUNTS, Passage
-from sequela.extractors.records import Argument, Event
+from sequela.extractors.records import Argument, Event, Term
+from sequela.ontology.own_world import OwnWorld
+from sequela.ontology.vocabulary import KIND
 from sequela.ontology.world import kinds
 from sequela.ontology.world.kind_table import row_key
 from sequela.ontology.world.kinds import NewsSenses
@@ -42,7 +44,7 @@ _EXPECTATIONS = {
 }
 
 
-def with_kinds(passage: Passage, events: tuple[Event, ...]) -> tuple[Event, ...]:
+def with_kinds(passage: Passage, events: tuple[Event, ...], own: OwnWorld | None = None) -> tuple[Event, ...]:
     """A phrase that fills roles in several events has one kind, as it is one mention in the graph."""
     found: dict[int, str | None] = {}
     result = []
@@ -55,10 +57,23 @@ def with_kinds(passage: Passage, events: tuple[Event, ...]) -> tuple[Event, ...]
             start = argument.head.start
             if start not in found:
                 found[start] = _kind(passage, argument)
-            if kind := found[start]:
+            if own and own.nouns and (curated := _curated(passage, argument, own, found[start])):
+                arguments[number], changed = curated, True
+            elif kind := found[start]:
                 arguments[number], changed = argument._replace(kind=kind), True
         result.append(event._replace(arguments=tuple(arguments)) if changed else event)
     return tuple(result)
+
+
+def _curated(passage: Passage, argument: Argument, own: OwnWorld, kind: str | None) -> Argument | None:
+    """A curator's thesaurus outranks WordNet, whose kind stands if the concept falls under none."""
+    if passage.tags[passage.word_at(argument.head.start)][0] != "N":
+        return None
+    noun = own.noun(argument.concept, [span.of(passage.text) for span in argument.attributes])
+    if noun is None:
+        return None
+    term = None if noun.iri in KIND else Term(noun.iri, noun.label)
+    return argument._replace(kind=kinds.kind_of(noun.kind) if noun.kind else kind, term=term)
 
 
 def _kind(passage: Passage, argument: Argument) -> str | None:

@@ -46,6 +46,7 @@ class NewsExtractor:
         self._causes = CausalLinker(lexicon.facts, self._tagger.labels)
         self._types = Taxonomy(lexicon.facts)
         self._names = NameLinker(lexicon.facts)
+        self._own_world = lexicon.world
         self._nlp = blank_pipeline()
 
     def extract(self, documents: Sequence[Document]) -> list[Extraction]:
@@ -72,7 +73,7 @@ class NewsExtractor:
             self._names.link(passage)
         events = self._builder.events(passages, tagged)
         events = list(map(resolve_references, passages, events))
-        events = list(map(with_kinds, passages, events))
+        events = list(map(with_kinds, passages, events, repeat(self._own_world)))
         events = list(map(date_events, passages, events, dates))
         events = list(map(check_slots, passages, events))
         events = list(map(place_events, passages, events, datelines, repeat(self._types)))

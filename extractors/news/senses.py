@@ -15,6 +15,8 @@ FIRST_CLASS_ODDS = 3.0
 """The ontology lists a word's usual news class first. Another must be this much likelier to win."""
 NEAR_ENOUGH = 0.6
 """For a word that no class lists, the tagger's own guess is taken from this probability up, before WordNet's."""
+UNSEEN = 0.05
+"""The probability of a curator's new class for one of its minor members, since the tagger gives it none."""
 
 _ADJUNCT_ROLES = {"ARGM-TMP": "Time", "ARGM-LOC": "Location"}
 _USUAL_ROLES = {
@@ -28,7 +30,7 @@ _PLACE_PREPOSITIONS = frozenset({"in", "at", "on", "near", "off", "into", "acros
 
 class _Choice(NamedTuple):
     lemma: str
-    top: str
+    verb_class: str
     column: int | None
     """Among the tagger's classes, which do not include a curator's new ones."""
 
@@ -40,40 +42,58 @@ class Senses:
         self._choices = lru_cache(maxsize=50_000)(self._find_choices)
         self.role = lru_cache(maxsize=None)(self._find_role)
 
-    def _find_choices(self, lemmas: tuple[str, ...], nominal: bool) -> tuple[tuple[_Choice, ...], bool]:
-        """The classes that list any of the lemmas, or failing that those near the last; and whether they list it."""
+    def _find_choices(
+        self, lemmas: tuple[str, ...], nominal: bool
+    ) -> tuple[tuple[_Choice, ...], frozenset[str] | None]:
+        """The classes that list any of the lemmas; or else those near the last, and those that it may not be given."""
         lexicon = self._lexicon
         classes_of = lexicon.classes_of_noun if nominal else lexicon.classes_of_verb
         listed = [(lemma, name) for lemma in lemmas for name in classes_of(lemma)]
-        verb = lexicon.verb_of_noun(lemmas[-1]) if nominal else lemmas[-1]
-        found = listed or [(lemmas[-1], name) for name in (lexicon.near_classes(verb) if verb else ())]
-        tops = [(lemma, lexicon.classes[name].top) for lemma, name in found]
-        return tuple(_Choice(lemma, top, self._columns.get(top)) for lemma, top in tops), bool(listed)
+        verb = (lexicon.verb_of_noun(lemmas[-1]) if nominal else lemmas[-1]) or ""
+        # A listed phrasal verb comes first, and keeps its own sense whatever a curator says of the plain one.
+        first = listed[0][0] if listed else ""
+        stated = lexicon.stated_classes(verb if nominal else first)
+        if listed := [(lemma, name) for lemma, name in listed if lemma == first and name in stated] or listed:
+            return tuple(self._choice(*each) for each in listed), None
+        barred = lexicon.barred_classes(verb)
+        near = [
+            name for name in (lexicon.near_classes(verb) if verb else ()) if lexicon.classes[name].top not in barred
+        ]
+        return tuple(self._choice(lemmas[-1], name) for name in near), barred
+
+    def _choice(self, lemma: str, name: str) -> _Choice:
+        classes = self._lexicon.classes
+        known: str | None = name
+        while known and known not in self._columns:
+            known = classes[known].parent
+        return _Choice(lemma, classes[name].given_as, self._columns[known] if known else None)
 
     def choose(self, lemmas: tuple[str, ...], probabilities: Array, *, nominal: bool) -> tuple[str, str | None]:
-        """The lemma, of its phrasal and plain forms, and the top-level class that fit the tagger's reading best."""
-        choices, is_listed = self._choices(lemmas, nominal)
+        """The lemma, of its phrasal and plain forms, and the class that fit the tagger's reading best."""
+        choices, barred = self._choices(lemmas, nominal)
         best, belief = None, -1.0
         for rank, choice in enumerate(choices):
-            if choice.column is None:
-                return choice.lemma, choice.top
-            if (probability := probabilities.item(choice.column) * (1 if rank else FIRST_CLASS_ODDS)) > belief:
+            if choice.column is None and not rank:
+                return choice.lemma, choice.verb_class
+            probability = UNSEEN if choice.column is None else probabilities.item(choice.column)
+            if (probability := probability * (1 if rank else FIRST_CLASS_ODDS)) > belief:
                 best, belief = choice, probability
-        if not is_listed:
+        if barred is not None:
             column = int(probabilities.argmax())
-            if probabilities.item(column) > NEAR_ENOUGH:
+            if probabilities.item(column) > NEAR_ENOUGH and self._labels.classes[column] not in barred:
                 return lemmas[-1], self._labels.classes[column]
-        return (best.lemma, best.top) if best else (lemmas[-1], None)
+        return (best.lemma, best.verb_class) if best else (lemmas[-1], None)
 
-    def _find_role(self, top: str | None, label: str) -> str | None:
+    def _find_role(self, name: str | None, label: str) -> str | None:
         """What the ontology says, else what the tagger learned, else the class's usual role for the label."""
         if label in _ADJUNCT_ROLES:
             return _ADJUNCT_ROLES[label]
         usual = _USUAL_ROLES.get(label, ())
-        if top is None:
+        if name is None:
             return {"ARG0": "Agent", "ARG1": "Theme"}.get(label)
-        verb_class = self._lexicon.classes[top]
-        known = verb_class.propbank.get(label) or self._labels.roles.get(top, {}).get(label)
+        verb_class = self._lexicon.classes[name]
+        learned = self._labels.roles.get(name) or self._labels.roles.get(verb_class.top, {})
+        known = verb_class.propbank.get(label) or learned.get(label)
         return known or next(
             (role for role in usual if role in verb_class.roles), usual[0] if label == "ARG0" else None
         )

@@ -1,8 +1,7 @@
 """Reads and checks what is to be added, and makes the bytes that the store keeps."""
 
 import codecs
-import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal as Choice
 from typing import NamedTuple
@@ -10,16 +9,12 @@ from typing import NamedTuple
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse, serialize
 
 from sequela.extractors.archaeology.terms.index import by_scheme, classes_of
-from sequela.extractors.grounding.places.curated import curated_senses
 from sequela.graph.additions.tables import is_table, read_tables
-from sequela.graph.imports.reading import RdfError, read_rdf
+from sequela.graph.imports.reading import RdfError
 from sequela.graph.imports.triples import BlankNames, as_stored
-from sequela.graph.names import Names
-from sequela.ontology.causal_rules import read_wordings
-from sequela.ontology.facts import OntologyError
-from sequela.ontology.lexicon import Lexicon
+from sequela.ontology.own_world import NOUN
 from sequela.ontology.thesaurus_reading import Statements
-from sequela.ontology.vocabulary import DCTERMS, LEX, RDF, RDFS, ROLE, RULE, SKOS, SQ, TYPE, VN, WGS84, XSD
+from sequela.ontology.vocabulary import BODY, DCTERMS, KIND, LEX, RDF, RDFS, ROLE, RULE, SKOS, SQ, TYPE, VN, WGS84, XSD
 from sequela.ontology.world import gazetteer
 
 Kind = Choice["thesaurus", "ontology"]
@@ -31,18 +26,24 @@ _OF_THESAURI = frozenset({SQ.classifies, SQ.firstYear, SQ.lastYear, SQ.regionalY
 class Content(NamedTuple):
     kind: Kind
     data: bytes
-    """Sorted N-Triples for a thesaurus or a gazetteer; otherwise Turtle."""
+    """Turtle. For a thesaurus or a gazetteer it is sorted N-Triples."""
 
 
-def read_content(files: Sequence[str], name: str, base: str, names: Names, classes: Sequence[str]) -> Content:
-    """`base` begins the IRIs that must be made. `classes`, if given, are those of entity that the terms are for."""
+def read_content(
+    files: Sequence[str], graphs: Sequence[Sequence[Quad]], name: str, base: str, classes: Sequence[str]
+) -> Content:
+    """`graphs` hold those of the files that are RDF.
+
+    `base` begins the IRIs that must be made. `classes`, if given, are those of entity that the terms are for.
+    """
     shown, quads, named = ", ".join(files), list[Quad](), list[Quad]()
-    for number, file in enumerate((file for file in files if not is_table(file)), 1):
-        own = list(read_rdf(file, base, names))
+    for number, own in enumerate(graphs, 1):
         quads += _numbered(own, f"f{number}")
         named += map(BlankNames(f"{base}blank/{number}-").quad, own)
     is_curated = any(map(_is_read_by_news, quads))
     named += read_tables(list(filter(is_table, files)), base)
+    if not classes and any(map(_is_under_kind, named)):
+        classes = () if is_curated or any(quad.predicate.value == SQ.classifies for quad in named) else (NOUN,)
     if classes:
         named = [quad for quad in named if quad.predicate.value != SQ.classifies]
     statements = Statements(named, shown)
@@ -51,7 +52,9 @@ def read_content(files: Sequence[str], name: str, base: str, names: Names, class
         named += _implied(statements, base.rstrip("/"), name)
         named += _stated_classes(Statements(named, shown), classes)
         named += _implied_of_places(Statements(named, shown))
-        return Content("thesaurus", "".join(f"{triple} .\n" for triple in sorted(set(as_stored(named)))).encode())
+        is_for_news = any(quad.predicate.value == SQ.classifies and quad.object == Literal(NOUN) for quad in named)
+        data = "".join(f"{triple} .\n" for triple in sorted(set(as_stored(named)))).encode()
+        return Content("ontology" if is_for_news else "thesaurus", data)
     if any(map(is_table, files)):
         raise RdfError(f"{shown}: a table cannot be added under one name with Sequela's own terms; add each apart")
     if statements.instances(SKOS.Concept) and not (has_entries or is_curated):
@@ -61,26 +64,14 @@ def read_content(files: Sequence[str], name: str, base: str, names: Names, class
     return Content("ontology", _as_written(files) or serialize(quads, format=RdfFormat.N_TRIPLES) or b"")
 
 
-def check_ontology(kept: Sequence[Path], new: Mapping[str, bytes]) -> None:
-    """Raises unless extraction could use the files together with the new Turtle, whose keys name it in errors."""
-    with tempfile.TemporaryDirectory() as folder:
-        drafts = {Path(folder, f"{number}.ttl"): shown for number, shown in enumerate(new)}
-        for draft, shown in drafts.items():
-            draft.write_bytes(new[shown])
-        try:
-            facts = Lexicon.load(*kept, *drafts).facts
-            curated_senses(facts)
-            read_wordings(facts)
-        except OntologyError as error:
-            message = str(error)
-            for draft, shown in drafts.items():
-                message = message.replace(str(draft), shown)
-            raise OntologyError(message) from None
-
-
 def _is_read_by_news(quad: Quad) -> bool:
-    terms = (term.value for term in quad.triple if isinstance(term, NamedNode))
-    return any(term.startswith(_READ_BY_NEWS) and term not in _OF_THESAURI for term in terms)
+    terms = [term.value for term in quad.triple if isinstance(term, NamedNode)]
+    is_amendment = isinstance(quad.subject, NamedNode) and quad.subject.value.startswith((KIND.iri, BODY.iri))
+    return is_amendment or any(term.startswith(_READ_BY_NEWS) and term not in _OF_THESAURI for term in terms)
+
+
+def _is_under_kind(quad: Quad) -> bool:
+    return isinstance(quad.object, NamedNode) and quad.object.value in KIND
 
 
 def _numbered(quads: Sequence[Quad], prefix: str) -> Iterator[Quad]:

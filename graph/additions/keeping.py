@@ -1,29 +1,23 @@
-"""Adds, lists and removes a store's additions."""
+"""Puts a draft of additions into a store, and lists what is there.
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+The additions that a change replaces go to earlier/N/, until no stored document still needs comparing with them.
+"""
+
+import shutil
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple, cast
-
-from pyoxigraph import QuerySolutions
+from typing import NamedTuple
 
 from sequela.extractors.archaeology.terms.index import by_scheme, classes_of
-from sequela.graph.additions.content import Content, Kind, check_ontology, read_content
+from sequela.graph.additions.drafts import Draft, contents_of, files_of, name_of, write_contents
 from sequela.graph.atomic import replacing
-from sequela.graph.folder import StoreFolder
+from sequela.graph.folder import StoreError, StoreFolder
 from sequela.graph.imports.claims import Claim, open_claims
-from sequela.graph.imports.reading import RdfError, default_name
 from sequela.graph.imports.settling import THESAURI
-from sequela.graph.names import DEFAULT_BASE, Names
-from sequela.graph.removal import NotFoundError
-from sequela.graph.writer import Writer, open_writer
-from sequela.ontology.errors import SequelaError
+from sequela.graph.writer import Writer
+from sequela.ontology.files import EDITS, read_layers, read_quads
 from sequela.ontology.thesaurus import CLASSES
 from sequela.ontology.thesaurus_reading import Statements
-
-_NOT_IN_NAMES = re.compile(r"[^\w.-]+")
-_LONGEST_NAME = 60
 
 
 class Addition(NamedTuple):
@@ -31,7 +25,7 @@ class Addition(NamedTuple):
 
     name: str
     kind: str
-    """"thesaurus" for thesauri and gazetteers, which only archaeological records use, or else "ontology"."""
+    """"thesaurus" for the thesauri and gazetteers of site records, "edits" for those of an export, or "ontology"."""
     concepts: int
     places: int
     classes: list[str]
@@ -44,111 +38,83 @@ class OntologyChange(NamedTuple):
     additions: list[Addition]
     """Those added or removed."""
     outdated: int
-    """How many stored documents the change bears on. Ingesting their files again replaces them."""
-
-
-def add_files(
-    folder: StoreFolder, files: Sequence[str], name: str | None, classes: Iterable[str], base: str | None
-) -> OntologyChange:
-    """Add all of the files or none. Without a name, each is named after itself."""
-    if not files:
-        raise RdfError("there is nothing to add; give at least one file")
-    wanted = sorted({each.upper().replace("ARTIFACT", "ARTEFACT") for each in classes})
-    if unknown := [each for each in wanted if each not in CLASSES]:
-        raise SequelaError(f"{unknown[0]!r} is not a class that is linked; use {', '.join(CLASSES)}")
-    names = Names(base or (folder.read_manifest().base if folder.exists() else DEFAULT_BASE))
-    groups: dict[str, list[str]] = defaultdict(list)
-    for file in dict.fromkeys(files):
-        groups[_plain(default_name(file) if name is None else name)].append(file)
-    # All is read and checked before the store is touched, so a bad file neither makes a store nor holds its lock.
-    contents = {
-        each: read_content(group, each, names.of("thesaurus", each) + "/", names, wanted)
-        for each, group in groups.items()
-    }
-    curated = {each: content.data for each, content in contents.items() if content.kind == "ontology"}
-    if curated:
-        kept = [path for path in folder.addition_files() if path.stem not in contents]
-        check_ontology(kept, {", ".join(groups[each]): data for each, data in curated.items()})
-    with open_writer(folder, names.base) as writer:
-        changed = {kind for each, content in contents.items() for kind in _keep(writer, each, content, groups[each])}
-        writer.update_ontology()
-        outdated = _outdated(writer, changed)
-    return OntologyChange(list_additions(folder, contents), outdated)
+    """How many stored documents still wait for `apply`."""
+    extracted: int = 0
+    """How many were extracted again."""
+    rules_stale: bool = False
+    """The store has learned rules, and `learn` would now give others."""
+    notes: Sequence[str] = ()
+    """Warnings, checks that did not run, and why documents still wait."""
 
 
 def list_additions(folder: StoreFolder, only: Iterable[str] | None = None) -> list[Addition]:
     if not folder.additions.is_dir():  # They may be put in place before the first ingest.
         folder.read_manifest()
     wanted = None if only is None else set(only)
-    found = [(path.stem, kind, path) for kind, paths in _stored(folder).items() for path in paths]
-    return [_described(*each) for each in sorted(found) if wanted is None or each[0] in wanted]
+    return [
+        _described(path) for path in sorted(files_of(folder), key=name_of) if wanted is None or name_of(path) in wanted
+    ]
 
 
-def remove_additions(folder: StoreFolder, wanted: Iterable[str]) -> OntologyChange:
-    """Remove additions by name. If one is not found, or another needs it, none is removed."""
-    folder.read_manifest()  # a writer would make a store where there is none
-    stored = {path.stem for paths in _stored(folder).values() for path in paths}
-    gone = {name if name in stored else _plain(default_name(name)): name for name in wanted}
-    if missing := [name for each, name in gone.items() if each not in stored]:
-        raise NotFoundError(f"there is no addition {missing[0]!r}; `sequela ontology list` lists them")
-    kept = [path for path in folder.addition_files() if path.stem not in gone]
-    if kept and len(kept) < len(folder.addition_files()):
-        check_ontology(kept, {})
-    removed = list_additions(folder, gone)
-    with open_writer(folder) as writer:
-        changed = {kind for each in gone for kind in _keep(writer, each, None, ())}
-        writer.update_ontology()
-        return OntologyChange(removed, _outdated(writer, changed))
-
-
-def _plain(name: str) -> str:
-    """It names a file."""
-    if plain := _NOT_IN_NAMES.sub("-", name)[:_LONGEST_NAME].strip("-."):
-        return plain
-    raise RdfError(f"{name!r} cannot be an addition's name; give --name a word")
-
-
-def _stored(folder: StoreFolder) -> Mapping[Kind, Sequence[Path]]:
-    return {"ontology": folder.addition_files(), "thesaurus": folder.thesaurus_files()}
-
-
-def _keep(writer: Writer, name: str, content: Content | None, sources: Sequence[str]) -> list[Kind]:
-    """Make this what the name stands for, and return the kinds of file that changed."""
-    folder, graph = writer.folder, THESAURI + writer.names.of(name).removeprefix(writer.names.base)
-    paths: dict[Kind, Path] = {
-        "ontology": folder.additions / f"{name}.ttl",
-        "thesaurus": folder.thesauri / f"{name}.nt",
-    }
-    triples = content.data.decode().split(" .\n")[:-1] if content and content.kind == "thesaurus" else []
-    changed: list[Kind] = []
+def keep(writer: Writer, draft: Draft) -> None:
+    folder, after = writer.folder, contents_of(draft.folder)
+    if contents_of(folder) != draft.before:
+        raise StoreError(f"the additions of {folder.path} changed while this change was checked; run it again")
+    changed = [path for path in sorted({*draft.before, *after}) if draft.before.get(path) != after.get(path)]
+    if changed:
+        _set_aside(folder, draft.before)
     # The claims are committed last, so a file that cannot be written leaves the graph as it was.
     with open_claims(folder) as claims, claims.transaction():
-        if claims.replace(graph, sources, (Claim("", triple) for triple in triples)):
-            writer.note([writer.names.prefixes["graph"] + graph])
-        if content and not (paths[content.kind].exists() and paths[content.kind].read_bytes() == content.data):
-            paths[content.kind].parent.mkdir(exist_ok=True)
-            with replacing(paths[content.kind]) as stream:
-                stream.write(content.data)
-            changed.append(content.kind)
-        for kind, path in paths.items():
-            if path.exists() and (content is None or kind != content.kind):
-                path.unlink()
-                changed.append(kind)
-    return changed
+        sources = {each.graph: each.sources for each in claims.claimants()}
+        for name, triples in _thesauri(draft, changed).items():
+            graph = THESAURI + writer.names.of(name).removeprefix(writer.names.base)
+            given = draft.sources.get(name) or sources.get(graph, ())
+            if claims.replace(graph, given, (Claim("", triple) for triple in triples)):
+                writer.note([writer.names.prefixes["graph"] + graph])
+        for path in sorted(changed, key=lambda each: each not in after):
+            if path in after:
+                (folder.path / path).parent.mkdir(exist_ok=True)
+                with replacing(folder.path / path) as stream:
+                    stream.write(after[path])
+            else:
+                (folder.path / path).unlink()
+    writer.update_ontology()
 
 
-def _outdated(writer: Writer, changed: set[Kind]) -> int:
-    domain = "?domain" if "ontology" in changed else '"archaeology"'
-    query = f"SELECT (COUNT(*) AS ?n) {{ ?extractor sq:domain {domain} . ?document sq:extractedBy ?extractor }}"
-    rows = writer.store.query(query, prefixes=writer.names.prefixes, use_default_graph_as_union=True)
-    return int(next(cast(QuerySolutions, rows))["n"].value) if changed else 0
+def earlier_folders(folder: StoreFolder) -> list[StoreFolder]:
+    """Each holds the store's additions as they once were."""
+    return [StoreFolder(path) for path in sorted((folder.path / "earlier").glob("[0-9]*"))]
 
 
-def _described(name: str, kind: Kind, path: Path) -> Addition:
-    statements = Statements.read(path)
+def forget_earlier(folder: StoreFolder) -> None:
+    shutil.rmtree(folder.path / "earlier", ignore_errors=True)
+
+
+def _set_aside(folder: StoreFolder, contents: dict[Path, bytes]) -> None:
+    earlier = folder.path / "earlier"
+    shutil.rmtree(earlier / "new", ignore_errors=True)
+    write_contents(StoreFolder(earlier / "new"), contents)
+    numbers = (int(each.path.name) for each in earlier_folders(folder))
+    (earlier / "new").rename(earlier / str(max(numbers, default=0) + 1))
+
+
+def _thesauri(draft: Draft, changed: Sequence[Path]) -> dict[str, list[str]]:
+    """The triples in force of each thesaurus that the change, or a killed run of it, may have borne on."""
+    stored, curated = draft.folder.thesaurus_files(), draft.folder.addition_files()
+    names = {*draft.sources, *map(name_of, changed)}
+    if any(path.suffix == ".ttl" for path in changed):  # It may retract, or have retracted, what a thesaurus says.
+        names.update(map(name_of, stored))
+    wanted = [path for path in stored if name_of(path) in names]
+    layers = read_layers([*wanted, *curated]) if wanted else {}
+    return {name: [] for name in names} | {name_of(path): list(map(str, layers[path])) for path in wanted}
+
+
+def _described(path: Path) -> Addition:
+    statements = Statements(read_quads([path]), str(path))
     schemes, places = by_scheme(statements), len(statements.points)
     classes = {each for scheme, concepts in schemes.items() for each in classes_of(statements, scheme, concepts)}
     classes |= {"PLACE"} if places else set()
     titles = sorted(filter(None, (statements.title(scheme) for scheme in schemes if scheme)))
     concepts = sum(map(len, schemes.values()))
-    return Addition(name, kind, concepts, places, [each for each in CLASSES if each in classes], titles)
+    kind = "edits" if path.name.endswith(EDITS) else "ontology" if path.suffix == ".ttl" else "thesaurus"
+    return Addition(name_of(path), kind, concepts, places, [each for each in CLASSES if each in classes], titles)

@@ -1,20 +1,16 @@
 """Turns a table of terms or of places, as CSV or TSV, into SKOS."""
 
-import gzip
 import re
-import zlib
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, Quad
 
 from sequela.extractors.readers import tables
-from sequela.extractors.readers.cleaning import RecordError, clean_text
-from sequela.extractors.readers.field_map import FieldMap, column_key
+from sequela.extractors.readers.cleaning import clean_text
 from sequela.graph.imports.reading import RdfError
-from sequela.ontology.vocabulary import RDF, SKOS, SQ, WGS84, XSD
+from sequela.ontology.vocabulary import KIND, RDF, SKOS, SQ, WGS84, XSD
 from sequela.ontology.world import gazetteer
 
 _COLUMNS = {
@@ -29,19 +25,11 @@ _COLUMNS = {
     "lat": "lat latitude",
     "lon": "lon lng long longitude",
 }
-_KEYS = {field: tuple(map(column_key, names.split())) for field, names in _COLUMNS.items()}
 _IRI = re.compile(r"(?:https?://|urn:)\S+")
 _SEVERAL = re.compile(r"\s*[|;]\s*|\s+(?=https?://)")
 _YEAR = re.compile(
     r"(?:(?:AD|CE) ?)?([-−]?)([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,7})(?:\.0+)? ?(?:(BCE?)|AD|CE)?", re.IGNORECASE
 )
-
-
-class _Labels(FieldMap):
-    """A table's header is the line that names a column of labels."""
-
-    def columns(self, field: str) -> tuple[str, ...]:
-        return _KEYS["label"]
 
 
 class _Row(NamedTuple):
@@ -51,7 +39,7 @@ class _Row(NamedTuple):
 
 
 def is_table(file: str) -> bool:
-    return file.lower().removesuffix(".gz").endswith(tables.SUFFIXES)
+    return tables.is_table(file)
 
 
 def read_tables(files: Sequence[str], base: str) -> Iterator[Quad]:
@@ -73,29 +61,21 @@ def read_tables(files: Sequence[str], base: str) -> Iterator[Quad]:
 
 def _cells(file: str) -> Iterator[tuple[str, dict[str, str]]]:
     """Each row's file and line, and its cells under our names for them."""
-    opener, count = gzip.open if file.lower().endswith(".gz") else open, 0
+    count = 0
     try:
-        with opener(Path(file), "rt", encoding="utf-8-sig", newline="") as stream:
-            for line, record, _ in tables.rows(_Labels(), stream, file):
-                if isinstance(record, RecordError):
-                    raise RdfError(f"{file}:{line}: {record}")
-                by_key = {
-                    column_key(name): clean_text(cell).strip() for name, cell in cast(dict[str, str], record).items()
-                }
-                found = {field: [by_key[key] for key in keys if key in by_key] for field, keys in _KEYS.items()}
+        with tables.open_table(file, {"labels": _COLUMNS["label"]}) as table:
+            places = {
+                field: [at for name in names.split() if (at := table.column(name)) is not None]
+                for field, names in _COLUMNS.items()
+            }
+            for line, cells in table:
+                found = {field: next(filter(None, (cells[at] for at in ats)), "") for field, ats in places.items()}
                 if not found["label"]:
                     raise RdfError(f"{file}:{line}: the row has no label; give it one, or delete the row")
                 count += 1
-                yield f"{file}:{line}", {field: cells[0] for field, cells in found.items() if cells}
-    except RecordError as error:
-        cause = "no header names a column of labels; call it label, term or name"
-        raise RdfError(f"{file}: {cause if 'no header' in str(error) else error}") from None
-    except UnicodeError:
-        raise RdfError(f"{file}: the bytes are not UTF-8; save the file as UTF-8") from None
-    except (EOFError, zlib.error, OSError) as error:
-        raise RdfError(
-            f"{file}: {getattr(error, 'strerror', None) or error}; give a whole file that you can read"
-        ) from None
+                yield f"{file}:{line}", {field: clean_text(cell).strip() for field, cell in found.items() if cell}
+    except tables.TableError as error:
+        raise RdfError(str(error)) from None
     if not count:
         raise RdfError(f"{file}: there are no rows in it; give a header and a row for each term")
 
@@ -120,6 +100,7 @@ def _facts(row: _Row, known: dict[str, str]) -> Iterator[tuple[str, NamedNode | 
     cells = row.cells
     yield from ((SKOS.altLabel, Literal(label)) for label in _SEVERAL.split(cells.get("others", "")) if label)
     for name in filter(None, _SEVERAL.split(cells.get("broader", ""))):
+        name = KIND[name.removeprefix("kind:")] if name.startswith("kind:") else name
         if name.casefold() not in known and not _IRI.match(name):
             raise RdfError(f"{row.where}: the broader term {name!r} is no row's id or label; add a row for it")
         yield SKOS.broader, NamedNode(known.get(name.casefold()) or _checked(row.where, name))

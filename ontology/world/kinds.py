@@ -6,8 +6,10 @@ data/kinds.tsv is compiled from WordNet. data/kinds-in-news.txt and data/kind-pa
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 
 from sequela.ontology.morphology import noun_lemma
+from sequela.ontology.vocabulary import KIND
 from sequela.ontology.world import DATA, kind_table
 from sequela.ontology.world.kind_table import DEFINITION, LABEL, UNLISTED, full_name, kind_name, row_key
 
@@ -22,6 +24,17 @@ class NewsSenses(NamedTuple):
     """None if the word has no kind, or none that is safe without a cue."""
     cued: Mapping[str, str | None]
     """The other sense that each cue chooses."""
+
+
+@lru_cache(maxsize=20_000)
+def kind_iri(kind: str) -> str:
+    """ "warehouse.n.01" gives kind:warehouse-01, since Oxigraph's SPARQL takes only one dot in a prefixed name."""
+    return KIND[quote(kind.replace(".n.", "-"), safe="")]
+
+
+def kind_of(iri: str) -> str:
+    word, _, number = unquote(KIND.local_name(iri)).rpartition("-")
+    return f"{word}.n.{number}"
 
 
 def kinds_of(word: str) -> tuple[str, ...]:

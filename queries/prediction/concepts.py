@@ -1,7 +1,7 @@
 """What fillers and places generalise to, along the edges of world knowledge."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 
 from sequela.extractors.grounding.spelling import word_set
@@ -42,8 +42,11 @@ class Concept:
 
     __slots__ = ("above", "key", "reach")
 
-    def __init__(self, above: Steps, beside: Steps | None = None) -> None:
+    def __init__(self, above: Steps, beside: Steps | None = None, own: Sequence[str] = ()) -> None:
+        """`own` are those of `above` that only a curator knows, narrowest first."""
         ordered = sorted(above, key=lambda iri: (above[iri] > 0, _specific_first(iri)))
+        if own:
+            ordered = [*own, *(iri for iri in ordered if iri not in own)]
         # The middle of a long chain of kinds adds little to its ends.
         middle = [iri for iri in ordered if iri in KIND][_KINDS_AT_EACH_END:-_KINDS_AT_EACH_END]
         self.above = tuple(iri for iri in ordered if iri not in middle)

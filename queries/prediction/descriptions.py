@@ -1,6 +1,7 @@
 """Words a generalised event for people."""
 
 import re
+from urllib.parse import unquote
 
 from sequela.extractors.grounding.spelling import word_set
 from sequela.graph.world import kind_of
@@ -9,6 +10,7 @@ from sequela.ontology.world import bodies, gazetteer, kinds
 from sequela.queries.prediction.records import Pattern
 
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_NOT_WORDS = re.compile(r"[-_ ]+")
 _VOWEL_SOUND = re.compile(r"(?!uni(?!d|n)|us[ae]|uti|eu|one\b)[aeiou]|hour|heir", re.IGNORECASE)
 _WITH_THE = re.compile(r"(?:United|Netherlands|Philippines|Middle)\b|.*\b(?:Republic|Ocean|Sea|Islands|Strip|Union)\b")
 _UNCOUNTED = word_set(
@@ -68,7 +70,9 @@ def _name(iri: str) -> str:
         return f"the {body.name}" if " " in body.name else body.name
     if place := gazetteer.place(iri):
         return f"the {place.name}" if _WITH_THE.match(place.name) else place.name
-    return f"<{iri}>"
+    # A curator's own term. Its IRI most often ends in its name.
+    name = " ".join(_NOT_WORDS.split(unquote(re.split("[/#:]", iri.rstrip("/#"))[-1])))
+    return f'"{name}"' if name.replace(" ", "").isalpha() else f"<{iri}>"
 
 
 def _one(noun: str) -> str:

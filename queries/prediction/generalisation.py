@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sequela.extractors.records import EntityKind
 from sequela.graph.world import kind_iri
 from sequela.ontology.lexicon import Lexicon
-from sequela.ontology.vocabulary import BODY, RDFS, TYPE, VN
+from sequela.ontology.vocabulary import BODY, KIND, RDFS, TYPE, VN
 from sequela.ontology.world import gazetteer
 from sequela.queries.prediction.concepts import (
     NOTHING,
@@ -25,6 +25,8 @@ _CACHE_SIZE = 100_000
 _NATIONALITY = 2
 """The length of the edge to a filler's country, which does little to make a soldier like a bank."""
 _FILLER_SLOTS = Pattern._fields[2:]
+
+_Paths = list[tuple[str, int]]
 
 
 class Action(NamedTuple):
@@ -115,17 +117,35 @@ class Generaliser:
         return found
 
     def _find_place(self, iri: str) -> Concept:
-        return Concept(broader(iri), ties(iri)) if self._uses_world else Concept({iri: 0})
+        if not self._uses_world:
+            return Concept({iri: 0})
+        return self._with_curated(iri, list(broader(iri).items()), list(ties(iri).items()))
+
+    def _with_curated(self, iri: str | None, above: _Paths, beside: _Paths) -> Concept:
+        """With what curators have put a concept, a name or a place under, and what that falls under in turn."""
+        world = self._lexicon.world
+        if iri is None or not world.knows(iri):
+            return Concept(nearest(above), nearest(beside))
+        steps = {iri: 0} | world.above(iri)
+        for each, length in steps.items():
+            above += further(broader(each), length)
+            beside += further(ties(each), length)
+        own = [each for each in steps if not (each in KIND or each in BODY or gazetteer.place(each))]
+        return Concept(nearest(above), nearest(beside), sorted(own, key=lambda each: -len(world.above(each))))
 
     def _filler(self, filler: Filler | None) -> Concept:
         if filler is None:
             return NOTHING
         if filler.entity:
-            return self._thing(filler.words, None, filler.entity, filler.entity_kind, filler.country, None)
-        if filler.kind:
-            return self._thing("", filler.kind, None, None, filler.country, None)
+            return self._thing(
+                filler.words, None, filler.entity, filler.entity_kind, filler.country, None, filler.entity
+            )
+        noun = self._lexicon.world.noun(filler.concept, filler.attributes) if filler.concept else None
+        term = noun.iri if noun and noun.iri not in KIND else None
+        if filler.kind or term:
+            return self._thing("", filler.kind, None, None, filler.country, None, term)
         words = filler.action or filler.concept or filler.words
-        return self._thing(words.lower(), None, None, None, filler.country, filler.action)
+        return self._thing(words.lower(), None, None, None, filler.country, filler.action, None)
 
     def _find_thing(
         self,
@@ -135,8 +155,10 @@ class Generaliser:
         entity_kind: EntityKind | None,
         country: str | None,
         action: str | None,
+        curated: str | None,
     ) -> Concept:
-        own = entity or (kind_iri(kind) if kind else f"words {words}")
+        """`curated` is its IRI, if curators may have said more of it."""
+        own = entity or (kind_iri(kind) if kind else curated or f"words {words}")
         # A store's own names mean nothing in another store, so no pattern has them.
         is_known = own in BODY or (own in broader(own) if kind else gazetteer.place(own) is not None)
         above, beside = [(own, 0)] if is_known else [], [(own, 0)]
@@ -152,7 +174,10 @@ class Generaliser:
             if country:
                 above.append((country, _NATIONALITY))
                 beside += further(broader(country) | ties(country), _NATIONALITY)
-        return Concept(nearest(above), nearest(beside))
+        if curated and not entity and kind:  # The kind is not the concept itself, but lies above it.
+            steps = self._lexicon.world.above(curated).get(own, 1)
+            above, beside = ([(iri, length + steps) for iri, length in paths] for paths in (above, beside))
+        return self._with_curated(curated if self._uses_world else None, above, beside)
 
 
 def _labelled(slot: str, concept: Concept) -> tuple[str, ...]:

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from sequela.extractors.archaeology.terms.index import Entry, Index, built_in
+from sequela.extractors.archaeology.terms.index import Entry, Index
 from sequela.extractors.archaeology.terms.phrases import keys_of
 from sequela.ontology.thesaurus import label_key, label_words, split_qualifier
 from sequela.ontology.vocabulary import HERITAGE
@@ -17,7 +17,7 @@ _EITHER = {
     "SITETYPE": ("ARTEFACT", {HERITAGE[name] for name in ("worked-stone", "architectural-fragment", "hoard")}),
 }
 # A thesaurus of events has "excavation" where a record says "excavated".
-_EVENT_NOUNS = {
+EVENT_NOUNS = {
     "excavated": "excavation", "reexcavated": "excavation", "excavating": "excavation", "surveyed": "survey",
     "resurveyed": "survey", "resurvey": "survey", "visited": "visit", "revisited": "visit",
     "photographed": "photography", "fieldwalked": "fieldwalking", "evaluated": "evaluation",
@@ -47,8 +47,8 @@ class Context(NamedTuple):
 class Thesauri:
     """The built-in scheme, and the added ones, which win over it."""
 
-    def __init__(self, added: Index) -> None:
-        self._added, self._shipped = added, built_in()
+    def __init__(self, added: Index, shipped: Index) -> None:
+        self._added, self._shipped = added, shipped
         self.candidates = lru_cache(_REMEMBERED)(self._candidates)
         self.listed = lru_cache(_REMEMBERED)(self._listed)
 
@@ -70,6 +70,28 @@ class Thesauri:
         """Whether the one is the other, or is broader."""
         return any(one.concept.iri in index.ancestors(other.concept.iri) for index in (self._added, self._shipped))
 
+    def preferred(self, label: str) -> dict[str, Entry]:
+        """The concepts for a class of entity, by their preferred labels in lower case."""
+        keys = ((index, key) for index in (self._shipped, self._added) for each, key in index.keys() if each == label)  # noqa: SIM118
+        return {entry.term.label.lower(): entry for index, key in keys for entry in index.entries(label, key)}
+
+    def outline(self) -> dict[tuple[str, str], object]:
+        """For each class of entity and key, all that the choice of its concept depends on."""
+        indexes = (self._added, self._shipped)
+
+        @cache
+        def above(iri: str) -> frozenset[tuple[str, tuple[str, ...]]]:
+            found = ((each, index.concepts.get(each)) for index in indexes for each in index.ancestors(iri))
+            return frozenset((each, concept.preferred if concept else ()) for each, concept in found)
+
+        listed = {key: self._listed(*key) for index in indexes for key in index.keys()}  # noqa: SIM118
+        outline: dict[tuple[str, str], object] = {}
+        for (label, key), found in listed.items():
+            entries = [*found.added, *filter(None, [found.shipped])]
+            # Labels have keys of their own, so one more synonym changes nothing for the others.
+            outline[label, key] = len(found.added), [(e[1:], e.concept.years, above(e.concept.iri)) for e in entries]
+        return outline
+
     def _listed(self, label: str, key: str) -> Candidates:
         """Those that have this very key. A built-in concept lends its synonyms to thesauri that lack them."""
         shipped = min(self._shipped.entries(label, key), key=lambda entry: entry.rank, default=None)
@@ -87,7 +109,7 @@ class Thesauri:
     def _candidates(self, label: str, phrase: str) -> Candidates:
         first = Candidates()
         for key in keys_of(phrase):
-            found = self.listed(label, _EVENT_NOUNS.get(key, key) if label == "EVENT" else key)
+            found = self.listed(label, EVENT_NOUNS.get(key, key) if label == "EVENT" else key)
             if found.added and not first.shipped:
                 return found
             # An added CAIRN is right for a chambered cairn that only we list, but HOLE is not for a post hole.

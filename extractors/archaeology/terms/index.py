@@ -59,6 +59,10 @@ class Index:
         """`label` is the entity's class."""
         return self._entries[label].get(key, ())
 
+    def keys(self) -> list[tuple[str, str]]:
+        """Each with its class of entity."""
+        return [(label, key) for label, table in self._entries.items() for key in table]
+
     def ancestors(self, iri: str) -> frozenset[str]:
         """The concept and all that is broader. Some thesauri have loops."""
         if iri not in self._ancestors:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 
-from sequela.extractors.archaeology.terms.choice import Candidates, Context, Thesauri
-from sequela.extractors.archaeology.terms.index import Entry, Index
+from sequela.extractors.archaeology.terms.choice import Candidates, Context
+from sequela.extractors.archaeology.terms.index import Entry
 from sequela.extractors.archaeology.terms.periods import Dated, read_period
 from sequela.extractors.archaeology.terms.places import locate_places
+from sequela.extractors.archaeology.terms.sources import read_vocabularies
 from sequela.extractors.archaeology.terms.spots import Spots
 from sequela.extractors.records import Entity, Site, Term
 from sequela.ontology.thesaurus import label_words
-from sequela.ontology.thesaurus_reading import Statements
 
 _THINGS = frozenset({"SITETYPE", "ARTEFACT", "EVENT"})
 _CONTEXT_CHARACTERS = 100
@@ -26,8 +26,7 @@ class TermLinker:
     """`additions` are a store's files of Turtle or N-Triples. Their schemes and places win over the built-in ones."""
 
     def __init__(self, additions: tuple[Path, ...] = ()) -> None:
-        sources = [Statements.read(path) for path in additions]
-        self._thesauri = Thesauri(Index(sources))
+        sources, self._thesauri = read_vocabularies(additions)
         self._spots = Spots(sources)
         self._period = lru_cache(_REMEMBERED)(partial(read_period, self._thesauri))
 

@@ -22,7 +22,7 @@ _TABLES: Mapping[str, EntityKind] = {
     "organisations": "Organisation",
     "groups": "Group",
 }
-_CURATED_KINDS: Mapping[str, EntityKind] = {SQ.Person: "Person", SQ.Organisation: "Organisation"}
+_CURATED_KINDS: Mapping[str, EntityKind] = {SQ.Person: "Person", SQ.Organisation: "Organisation", SQ.Group: "Group"}
 _RESPELLED = (("organisation", "organization"), ("defence", "defense"), ("centre", "center"), ("programme", "program"))
 
 
@@ -40,6 +40,10 @@ class KnownNames:
     @property
     def has_curated(self) -> bool:
         return bool(self._curated)
+
+    def outline(self) -> Mapping[str, object]:
+        """What each of the curators' names stands for, by its key."""
+        return self._curated
 
     def curated(self, name: str) -> Referent | None:
         return _find(self._curated, name) if self._curated else None
@@ -79,7 +83,7 @@ def _as_referent(body: bodies.Body | None) -> Referent | None:
     return body and Referent("Organisation", body.name, body.iri)
 
 
-def _key(name: str) -> str:
+def known_key(name: str) -> str:
     key = name_key(name)
     for british, american in _RESPELLED:
         key = key.replace(british, american)
@@ -87,7 +91,7 @@ def _key(name: str) -> str:
 
 
 def _find(index: Mapping[str, _Entry], name: str) -> Referent | None:
-    entry = index.get(_key(name))
+    entry = index.get(known_key(name))
     # Some papers write a long acronym as a word: Nasa.
     return entry.referent if entry and (name.isupper() or len(name) > 3 or not entry.needs_capitals) else None
 
@@ -96,7 +100,7 @@ def _index(named: Iterable[tuple[Referent, Iterable[str]]]) -> dict[str, _Entry]
     index: dict[str, _Entry] = {}
     for referent, names in named:
         for name in names:
-            key = _key(name)
+            key = known_key(name)
             is_taken = key in index and index[key].referent != referent
             index[key] = _Entry(None if is_taken else referent, normalise_name(name).isupper())
     return index
@@ -104,11 +108,18 @@ def _index(named: Iterable[tuple[Referent, Iterable[str]]]) -> dict[str, _Entry]
 
 def _curated(facts: Facts) -> list[tuple[Referent, list[str]]]:
     kinds = {iri: _CURATED_KINDS[kind] for _, iri, kind in facts.triples(RDF.type) if kind in _CURATED_KINDS}
+    for iri, _ in facts.curated(SKOS.altLabel):
+        if bodies.body(iri):
+            kinds.setdefault(iri, "Organisation")
     if not kinds:
         return []
     tables = [facts.table(predicate) for predicate in (RDFS.label, SKOS.prefLabel, SKOS.altLabel)]
     named = {iri: [name for table in tables for name in table.get(iri, ()) if name.strip()] for iri in kinds}
-    return [(Referent(kinds[iri], names[0], iri), names) for iri, names in named.items() if names]
+    return [
+        (_as_referent(bodies.body(iri)) or Referent(kinds[iri], names[0], iri), names)
+        for iri, names in named.items()
+        if names
+    ]
 
 
 @cache
