@@ -7,8 +7,9 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sample_files import read
 
-from sequela import Reader, Rejection, SequelaError
+from sequela import Reader, SequelaError
 from sequela.extractors.readers.cleaning import clean_text
 from sequela.extractors.readers.limits import MAX_CHARACTERS, MAX_LINE
 from support import write_lines
@@ -18,12 +19,6 @@ RECORDS = [
     {"id": "b", "text": "Rain fell."},
 ]
 CLEAN = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
-
-
-def read(sources, **options):
-    items = list(Reader(sources, **options))
-    rejections = [item for item in items if isinstance(item, Rejection)]
-    return [item.document for item in items if not isinstance(item, Rejection)], rejections
 
 
 def test_a_record_becomes_a_document(tmp_path):

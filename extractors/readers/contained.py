@@ -46,7 +46,7 @@ def parse_contained(parse: Callable[[bytes], _Result], stream: BinaryIO, what: s
             raise
         _idle[os.getpid()] = process
     if isinstance(failure, str):
-        raise RecordError(f"{what} cannot be opened ({failure}); save it again, with no password")
+        raise RecordError(f"{what} cannot be opened ({failure}); save it again with no password, or split it")
     if failure:
         raise failure
     return cast(_Result, result)

@@ -15,6 +15,7 @@ DateOrder = Literal["dmy", "mdy"]
 _ISO = re.compile(r"(-?\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
 _ISO_TIME = re.compile(r"[12]\d{3}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:[0-5]\d)?", re.ASCII)
 _UNIX_TIME = re.compile(r"(?P<seconds>\d{9,10})(\.\d+)?|(?P<milliseconds>\d{13})", re.ASCII)
+_DAY_NUMBER = re.compile(r"[1-6]\d{4}(\.\d+)?", re.ASCII)
 _YEAR_LAST = re.compile(r"(?<![\d:/.-])(\d\d?) ?[-/. ] ?(\d\d?) ?[-/. ] ?\d{4}(?!\d)", re.ASCII)
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)(?!\d)", re.ASCII)
 # dateutil reads GMT+3 as POSIX does, three hours behind; people and JavaScript mean three hours ahead.
@@ -64,6 +65,8 @@ def _read(written: str, order: DateOrder | None) -> str:
         return written
     if _ISO_TIME.fullmatch(written):  # dateutil takes a hundred times as long
         return datetime.fromisoformat(written).replace(microsecond=0).isoformat()
+    if _DAY_NUMBER.fullmatch(written):  # Days are counted from 1900 or from 1904, and the number does not say which.
+        raise RecordError(f"the date {written!r} looks like a spreadsheet's day number; format its column as dates")
     if unix := _UNIX_TIME.fullmatch(written):
         seconds = int(unix["seconds"] or unix["milliseconds"][:-3])
         return datetime.fromtimestamp(seconds, UTC).isoformat()

@@ -22,6 +22,8 @@ class File(NamedTuple):
     """Empty for a pipe."""
     encoding: str | None
     field_map: FieldMap
+    is_found: bool
+    """It lay in a folder or an archive, and the user did not name it."""
 
     def text(self) -> TextIO:
         return open_text(self.stream, self.encoding)

@@ -30,6 +30,9 @@ MAX_EXPANSION = 250
 FREE_EXPANSION = 32 * MEGABYTE
 """Past this, a file may unpack to `MAX_EXPANSION` times its size. Text gives 3 to 20 times."""
 
+LINE_COST = 16
+"""Each line counts as this many bytes more, or millions of empty ones would take a minute to refuse."""
+
 MAX_LAYERS = 5
 """Of archives and compression inside one another."""
 

@@ -14,7 +14,7 @@ LINES_TO_HEADER = 20
 TOO_WIDE = "the row has {} cells and the header {}; quote each cell that holds a separator"
 BAD_QUOTES = "the row is not valid CSV ({}); close each quotation mark, and double those inside a cell"
 
-_TOO_LONG = f"a line or row is past the limit of {MAX_LINE:,} characters; split it, or close its quotation mark"
+_TOO_LONG = "a line or row is past the limit of {:,} characters; split it, or close its quotation mark"
 _MAX_COLUMNS = 50_000
 
 
@@ -40,10 +40,10 @@ def keys_of(columns: Mapping[str, str]) -> set[str]:
     return {column_key(name) for names in columns.values() for name in names.split()}
 
 
-def bounded_lines(stream: TextIO) -> Iterator[str]:
-    for line in iter(partial(stream.readline, MAX_LINE), ""):
-        if len(line) == MAX_LINE:
-            raise RecordError(_TOO_LONG)
+def bounded_lines(stream: TextIO, longest: int = MAX_LINE) -> Iterator[str]:
+    for line in iter(partial(stream.readline, longest), ""):
+        if len(line) == longest:
+            raise RecordError(_TOO_LONG.format(longest))
         yield line
 
 
@@ -83,5 +83,5 @@ class Rows:
         for line in lines:
             self._size += len(line)
             if self._size > MAX_LINE:
-                raise RecordError(_TOO_LONG)
+                raise RecordError(_TOO_LONG.format(MAX_LINE))
             yield line

@@ -10,6 +10,7 @@ from sequela.extractors.readers.cleaning import RecordError, clean_text
 from sequela.extractors.readers.decoding import UNDECODED, open_text
 from sequela.extractors.readers.field_map import column_key
 from sequela.extractors.readers.file_types.workbooks import is_workbook, read_sheets
+from sequela.extractors.readers.limits import MAX_LINE
 from sequela.extractors.readers.rows import (
     LINES_TO_HEADER,
     SEPARATORS,
@@ -99,13 +100,15 @@ def is_table(name: str) -> bool:
 
 
 @contextmanager
-def open_lines(path: str | os.PathLike[str], required: Columns | None = None) -> Iterator[Iterator[str]]:
+def open_lines(
+    path: str | os.PathLike[str], required: Columns | None = None, longest: int = MAX_LINE
+) -> Iterator[Iterator[str]]:
     """The lines of a file, compressed or not. A failed read raises TableError.
 
     Of a workbook it gives, as CSV, the rows of the sheet that has the required columns, or else of the first.
     """
     with ExitStack() as stack:
-        yield _lines(path, required or {}, stack)
+        yield _lines(path, required or {}, longest, stack)
 
 
 @contextmanager
@@ -126,14 +129,14 @@ def read_table(path: str | os.PathLike[str], required: Columns, optional: Column
             yield Row(f"{table.name}:{line}", found)
 
 
-def _lines(path: str | os.PathLike[str], required: Columns, stack: ExitStack) -> Iterator[str]:
+def _lines(path: str | os.PathLike[str], required: Columns, longest: int, stack: ExitStack) -> Iterator[str]:
     name, unpacker = clean_text(os.fspath(path)), Unpacker()
     try:
         stream, _ = unpacker.decompress(unpacker.open(stack.enter_context(open(path, "rb"))))  # noqa: SIM115
         if is_workbook(stream.peek()):
             yield from _sheet(read_sheets(stream), required)
             return
-        for line in bounded_lines(open_text(stream)):
+        for line in bounded_lines(open_text(stream), longest):
             if not line.isascii() and UNDECODED.search(line):
                 raise UnicodeError
             yield line

@@ -96,14 +96,14 @@ class Unpacker:
             while member := archive.next():
                 archive.members.clear()  # type: ignore[attr-defined]  # or it would keep every header
                 if member.isfile():
-                    count = self._count_unpacked if member.issparse() else int
+                    count = self._count_unpacked if member.issparse() else len
                     yield member.name, partial(_metered, archive.extractfile(member), count)
 
-    def _count_packed(self, size: int) -> None:
-        self._packed += size
+    def _count_packed(self, block: bytes) -> None:
+        self._packed += len(block)
 
-    def _count_unpacked(self, size: int) -> None:
-        self._unpacked += size
+    def _count_unpacked(self, block: bytes) -> None:
+        self._unpacked += len(block) + limits.LINE_COST * (block.count(b"\n") or block.count(b"\r"))
         try:
             limits.check_expansion(self._packed, self._unpacked)
         except RecordError:
@@ -130,12 +130,12 @@ def describe_failure(error: BaseException) -> str:
     return str(error)
 
 
-def _metered(source: Any, count: Callable[[int], object], *, is_seekable: bool = False) -> io.BufferedReader:
+def _metered(source: Any, count: Callable[[bytes], object], *, is_seekable: bool = False) -> io.BufferedReader:
     return io.BufferedReader(_Meter(source, count, is_seekable), _BLOCK)
 
 
 class _Meter(io.RawIOBase):
-    def __init__(self, source: io.BufferedIOBase, count: Callable[[int], object], is_seekable: bool) -> None:
+    def __init__(self, source: io.BufferedIOBase, count: Callable[[bytes], object], is_seekable: bool) -> None:
         self._source, self._count, self._is_seekable = source, count, is_seekable
         self._has_begun = False
 
@@ -153,6 +153,6 @@ class _Meter(io.RawIOBase):
         # A full read loses what it had gathered when the data breaks off, so only the head is read that way.
         block = self._source.read1(len(into)) if self._has_begun else self._source.read(min(HEAD, len(into)))
         self._has_begun = True
-        self._count(len(block))
+        self._count(block)
         into[: len(block)] = block
         return len(block)

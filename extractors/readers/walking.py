@@ -13,7 +13,6 @@ from typing import NamedTuple
 from sequela.extractors.readers.cleaning import RecordError, clean_text
 from sequela.extractors.readers.field_map import FieldMap
 from sequela.extractors.readers.file_types import choice
-from sequela.extractors.readers.file_types.json_files import is_record
 from sequela.extractors.readers.formats import File, NotDocuments, Part, Raw
 from sequela.extractors.readers.unpacking import FAILURES, Unpacker, describe_failure, plain_name
 
@@ -36,7 +35,6 @@ class _Place(NamedTuple):
     source: str
     origin: str
     is_found: bool = False
-    """It lay in a folder or an archive, and the user did not name it."""
     layers: int = 0
 
 
@@ -90,7 +88,7 @@ class Walk:
     ) -> Iterator[Batch]:
         try:
             stream, layers = unpacker.decompress(opener(), place.layers)
-            file = File(stream, plain_name(os.path.basename(place.origin)), self._encoding, field_map)
+            file = File(stream, plain_name(os.path.basename(place.origin)), self._encoding, field_map, place.is_found)
             format = choice.choose(file, self._format)
             if format == choice.ARCHIVE:
                 yield from self._archive(file, place._replace(layers=layers), unpacker)
@@ -98,9 +96,6 @@ class Walk:
             items = choice.reader_of(format)(file)
             if (first := next(items, None)) is None:
                 raise RecordError("there is no text in it; leave it out")
-            # A folder's .json files are often settings.
-            if place.is_found and format == "json" and isinstance(first, Raw) and not is_record(first.value, field_map):
-                raise first.value if isinstance(first.value, RecordError) else NotDocuments()
         except FAILURES as error:
             if place.is_found and isinstance(error, NotDocuments):
                 self.ignored_files += 1

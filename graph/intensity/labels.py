@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from sequela.extractors.readers.cleaning import clean_text
 from sequela.extractors.readers.fields import identifier
 from sequela.extractors.readers.tables import open_table
 from sequela.graph.corpus import Text
@@ -12,7 +13,7 @@ from sequela.graph.intensity.records import REST
 from sequela.graph.names import Names
 
 LabelSource = str | os.PathLike[str] | Mapping[str, str]
-"""A CSV or TSV file, or labels by the id or IRI of their document."""
+"""A table, or labels by the id or IRI of their document."""
 
 _COLUMNS = {"id": "id document iri document_id", "label": "label answer topic"}
 
@@ -40,11 +41,12 @@ def read_labels(
     given, several = _from_field(texts, field) if field else ({}, 0)
     tables = [list(_answers(source)) for source in sources]
     wanted = {answer.id for table in tables for answer in table}
+    ids = {names.filed_as(text.iri)[1] for text in texts} if any(id.endswith(".0") for id in wanted) else set()
     bearers: dict[str, dict[str, str]] = {}
     for text in texts if wanted else ():
         collection, id = names.filed_as(text.iri)
-        # A spreadsheet shows no apostrophe before an id such as -7, but may save it.
-        for name in wanted.intersection((text.iri, id, f"'{id}")):
+        # A spreadsheet shows no apostrophe before an id such as -7, but may save it. A data frame makes 7.0 of 7.
+        for name in wanted.intersection((text.iri, id, f"'{id}", *({f"{id}.0"} - ids))):
             bearers.setdefault(name, {})[collection] = text.iri
     unmatched = []
     for table in tables:
@@ -98,4 +100,4 @@ def _answers(source: LabelSource) -> Iterator[_Answer]:
             if label and not id:
                 raise table.error(line, "the row has a label but no id; fill it in, or delete the row")
             if label:
-                yield _Answer(f"{table.name}:{line}", id, collection, label)
+                yield _Answer(f"{table.name}:{line}", id, collection, clean_text(label))

@@ -36,6 +36,7 @@ _COLUMNS = {
 _COUNTS = re.compile("death|dead|killed|fatalit|casualt|injur|wounded")
 _SIZES = re.compile("damage|cost|^area")
 _SCALES = re.compile("^mag$|magnitude$|wind|pressure")
+_NO_EVENT = re.compile(r"(?:(?:grand |sub)?totals?|sum):?|`{3,}", re.IGNORECASE)  # the last row of some sheets
 _NO_MEASURE = re.compile("(?:description|type|unit|units|source|currency|direction)$")
 
 
@@ -78,6 +79,8 @@ def read_events(
             date_order = date_order or order_of(row[columns["date"]] for _, row in rows)
         for line, row in rows:
             fields = dict.fromkeys(_COLUMNS, "") | {field: clean_text(row[at]) for field, at in columns.items()}
+            if _NO_EVENT.fullmatch(fields["article"]) and not fields["date"] + fields["year"]:
+                continue
             try:
                 event = _happening(fields, {name: row[at] for name, at in measures.items()}, date_order)
             except RecordError as error:

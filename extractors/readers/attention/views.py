@@ -10,6 +10,7 @@ from sequela.extractors.readers.attention.replies import read_replies
 from sequela.extractors.readers.attention.series import Collector, Series, ViewsError
 from sequela.extractors.readers.attention.view_tables import read_view_table
 from sequela.extractors.readers.dates import DateOrder
+from sequela.extractors.readers.limits import MAX_BINARY
 from sequela.extractors.readers.tables import is_table, open_lines
 
 DEFAULT_PROJECT = "en.wikipedia"
@@ -28,7 +29,7 @@ def read_views(
         if path.lower().endswith(".bz2") and not is_table(path):  # A dump's bytes need not be text.
             dumps.append(path)
             continue
-        with open_lines(path) as lines:
+        with open_lines(path, longest=MAX_BINARY) as lines:  # The API's replies may all be on one line.
             first = next((line for line in lines if line.strip()), "")
             if first.lstrip().startswith(("{", "[")):
                 read_replies("".join(chain([first], lines)), path, collector)

@@ -57,7 +57,7 @@ _BY_BYTES = {
 _PROLOGUE = r"(?:\s|<\?[^>]*>|<!--(?>.*?-->))*+"
 _BY_TEXT = {
     "json": r"\s*(?:\{|\[\s*\{)",
-    "mbox": r"From \S[^\n]*\n[\w-]+: ",
+    "mbox": r"From \S[^\n]* \d\d?:\d\d[^\n]*\n[\w-]+: ",
     "reuters": r"\s*<(?:!DOCTYPE lewis|REUTERS )",
     "feed": rf"{_PROLOGUE}<(?:!DOCTYPE )?(?:rss|feed|rdf:RDF)\b",
     "html": rf"{_PROLOGUE}<(?i:(?:!DOCTYPE )?html|head|body)\b",

@@ -23,9 +23,9 @@ def read(file: File) -> Iterator[Raw | Part]:
             records = _records(iter(lines), file.field_map, None)
         except NotDocuments as fault:
             faults.append(fault)
-        else:
-            yield Part(name)
-            yield from records
+            continue
+        if first := next(records, None):
+            yield from chain([Part(name), first], records)
     if faults and len(faults) == len(sheets):
         raise faults[0]
 

@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import chain, islice
 from typing import Any, TextIO
 
 from sequela.extractors.readers.cleaning import MAX_NESTING, RecordError
 from sequela.extractors.readers.decoding import decode, decoding_error
 from sequela.extractors.readers.field_map import FieldMap, column_key
-from sequela.extractors.readers.formats import DECODER, File, Raw, json_lines
+from sequela.extractors.readers.formats import DECODER, File, NotDocuments, Raw, json_lines
 from sequela.extractors.readers.limits import MAX_LINE
 
 _NOT_LINES = re.compile(r"\s*(?:\[\s*[{\]]|\{\s*\n)")
@@ -26,7 +27,14 @@ def read_lines(file: File) -> Iterator[Raw]:
 
 def read(file: File) -> Iterator[Raw]:
     """JSON Lines in a .json file are read as such, since there a bad line spoils no other."""
-    return json_lines(file.text()) if _WHOLE_LINE.match(_head(file)) else _read_values(file)
+    raws = json_lines(file.text()) if _WHOLE_LINE.match(_head(file)) else _read_values(file)
+    top = list(islice(raws, 2))
+    if file.is_found and not any(isinstance(raw.value, RecordError) for raw in top):
+        # A folder's .json files are often settings or metadata, which may well have a title and a description.
+        lone = set(file.field_map.columns("text")) - {"description", "summary"}
+        if not any(_has(raw.value, lone) if len(top) == 1 else _is_record(raw.value, file.field_map) for raw in top):
+            raise NotDocuments("it holds no records with text")
+    return chain(top, raws)
 
 
 def _head(file: File) -> str:
@@ -139,7 +147,7 @@ def _is_wrapper(cursor: _Cursor, field_map: FieldMap) -> bool:
         value = cursor.value(move=False)
     except _TooLong:
         return True
-    if is_record(value, field_map):
+    if _is_record(value, field_map):
         is_titled = not _has(value, ("text", "id", "date"))
         return is_titled and any(_holds(item, field_map) for key, item in value.items() if key.lower() in _HOLDERS)
     return _holds(value, field_map)
@@ -158,7 +166,7 @@ def _wrapped(cursor: _Cursor, field_map: FieldMap, depth: int = 0) -> Iterator[R
         elif cursor.peek() == "[":
             are_records = False
             for raw in _items(cursor):
-                if are_records := are_records or isinstance(raw.value, RecordError) or is_record(raw.value, field_map):
+                if are_records := are_records or isinstance(raw.value, RecordError) or _is_record(raw.value, field_map):
                     yield raw
         else:
             cursor.value()
@@ -167,13 +175,13 @@ def _wrapped(cursor: _Cursor, field_map: FieldMap, depth: int = 0) -> Iterator[R
 def _holds(value: object, field_map: FieldMap, depth: int = 0) -> bool:
     if isinstance(value, dict):
         return depth < MAX_NESTING and any(_holds(item, field_map, depth + 1) for item in value.values())
-    return isinstance(value, list) and any(is_record(item, field_map) for item in value)
+    return isinstance(value, list) and any(_is_record(item, field_map) for item in value)
 
 
-def is_record(value: object, field_map: FieldMap) -> bool:
+def _is_record(value: object, field_map: FieldMap) -> bool:
     columns = (*field_map.columns("text"), *field_map.columns("title"))
-    return isinstance(value, dict) and _has(value, tuple(column.partition(".")[0] for column in columns) + columns)
+    return _has(value, columns + tuple(column.partition(".")[0] for column in columns))
 
 
-def _has(record: dict[str, Any], columns: tuple[str, ...]) -> bool:
-    return any(column_key(key) in columns for key in record)
+def _has(value: object, columns: Collection[str]) -> bool:
+    return isinstance(value, dict) and any(column_key(key) in columns for key in value)

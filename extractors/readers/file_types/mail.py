@@ -20,7 +20,7 @@ from sequela.extractors.readers.limits import MAX_LINE, MAX_MARKUP, MEGABYTE, re
 _ENVELOPE = re.compile(rb"(?:\xef\xbb\xbf)?From \S.{0,200} \d\d?:\d\d")
 _ESCAPED = re.compile(rb">+From ")
 _SIGNATURE = re.compile(r"^(?:-- |-{14} next part -{14})$", re.MULTILINE)
-_QUOTED = re.compile(r"^(?:.*wrote: *\n+)?(?:>.*\n?)+", re.MULTILINE)
+_QUOTED = re.compile(r"^(?:.{0,200}(?:wrote|>): *\n+)?(?:>.*\n?)+", re.MULTILINE)
 _MAX_LINES = 1_000_000
 _TOO_LONG = f"the message is past the limit of {MAX_MARKUP // MEGABYTE} MB or {_MAX_LINES:,} lines; remove it"
 

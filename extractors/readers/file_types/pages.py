@@ -1,8 +1,8 @@
 """Saved web pages: the article, its title and the day it was published, without menus or comments."""
 
-import re
 import warnings
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from sequela.extractors.readers.cleaning import RecordError
 from sequela.extractors.readers.decoding import decode, decoding_error
@@ -13,7 +13,7 @@ from sequela.extractors.readers.limits import MAX_MARKUP, read_whole
 with warnings.catch_warnings(action="ignore"):  # It warns that it could not download through a SOCKS proxy.
     import trafilatura
 
-_BULLET = re.compile(r"^- +")
+_LABEL = 40
 # A date in the running text is more often that of an event. By default htmldate refuses those before 1995 or after now.
 _DATES = {"original_date": True, "extensive_search": False, "min_date": "1600-01-01", "max_date": "2200-01-01"}
 
@@ -33,16 +33,16 @@ def article(data: bytes, encoding: str | None, url: str | None = None, content_t
         url=url,
         with_metadata=True,
         include_comments=False,
+        include_tables=False,
         date_extraction_params=_DATES | {"url": url},
         prune_xpath=["//nav", "//figcaption"],
     )
     if not isinstance(found, trafilatura.settings.Document) or not found.text:
         raise NoArticle("no article was found in the page; if scripts write its text, save it from a browser")
-    lines = (_BULLET.sub("", " ".join(line.split())) for line in found.text.splitlines())
-    paragraphs = list(filter(None, lines))
-    if found.title and found.title in paragraphs[:3]:
-        paragraphs.remove(found.title)
-    text = "\n\n".join(paragraphs)
+    lines = list(filter(None, (" ".join(line.split()) for line in found.text.splitlines())))
+    # Above the story stand its title again, and a list of its date, section and the like.
+    story = dropwhile(lambda line: line == found.title or (line.startswith("- ") and len(line) < _LABEL), lines)
+    text = "\n\n".join(line.removeprefix("- ") for line in story)
     return filled(title=found.title, date=found.date, text=text, url=url or found.url, site=found.sitename)
 
 

@@ -15,6 +15,8 @@ from sequela.extractors.readers.limits import MAX_MARKUP, read_whole
 
 def read(file: File) -> Iterator[Raw]:
     """One address may be captured many times, so the content names a document. The day of capture is not its date."""
+    if not file.stream.peek().lstrip().startswith(b"WARC/"):
+        raise RecordError("it is not a WARC file; convert it, or give --input-format")
     try:
         for number, record in enumerate(ArchiveIterator(file.stream), 1):
             try:
@@ -25,7 +27,7 @@ def read(file: File) -> Iterator[Raw]:
             except RecordError as error:
                 yield Raw(number, error)
     except (ArchiveLoadFailed, AttributeError, ValueError):  # The last two come of missing headers.
-        raise RecordError("it is not a WARC file, or is damaged from here on; fetch it again") from None
+        raise RecordError("the archive is damaged from here on; fetch the file again") from None
 
 
 def _page(record: Any, encoding: str | None) -> dict[str, object] | None:
