@@ -1,11 +1,13 @@
 """A store with something of everything that a full export must carry, and a search of every byte in a folder."""
 
 import json
+import shutil
 import subprocess
 import sys
 
-import sequela
 from marked_records import Note
+
+import sequela
 from sequela.graph.analyses import Run, keep_analysis, statements
 from sequela.graph.folder import StoreFolder
 from sequela.graph.terms import string
@@ -19,12 +21,13 @@ AWKWARD = 'A "quoted" _:word, ünï 東京, a \\ and\n#sequela seal {} on a line
 
 PREFIXES = f"""
 @prefix : <http://example.org/> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
-@prefix rdfs: <{RDFS}> . @prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix type: <https://w3id.org/sequela/type/> .
+@prefix rdfs: <{RDFS}> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix type: <https://w3id.org/sequela/type/> .
 """
 SHARED_CLAIM = ':depot :staff 12.50 ; rdfs:label "Depot" .'
 FILES = {
     "local.ttl": ':Arson a owl:Class ; rdfs:label "arson" ; skos:definition "Burning." ; rdfs:subClassOf type:Attack .',
-    "parish.ttl": ':scheme a skos:ConceptScheme ; rdfs:label "Monuments" . :broch a skos:Concept ; skos:prefLabel "BROCH" .',
+    "parish.ttl": ':scheme a skos:ConceptScheme . :broch a skos:Concept ; skos:prefLabel "BROCH" .',
     "first.ttl": f'{SHARED_CLAIM} <{BASE}entity/person/Orin_Tal> rdfs:label "Orin Tal" ; :note [ :says "hello" ] .',
     "second.ttl": f"{SHARED_CLAIM} :depot :opened 2004 .",
 }
@@ -48,11 +51,13 @@ def furnished(folder):
     for name, content in FILES.items():
         (folder / name).write_text(PREFIXES + content, "utf-8")
     store = sequela.Store(path, base=BASE)
-    store.ontology.add([folder / "local.ttl", folder / "parish.ttl"])
-    write(path, [*NEWS, Story("odd", "2013", AWKWARD, license="CC BY 4.0")])
+    (path / "additions").mkdir(parents=True)
+    shutil.copy(folder / "local.ttl", path / "additions")
+    write(path, [*NEWS, Story("odd", "2013", AWKWARD, license="CC BY 4.0")], BASE)
     keep(path, "early", "a calm week", store.status().version)
     marked = "A {pin|ARTEFACT patient1} was {found|FIND 1} by {Mr A Cluness|PERSON agent1} in {1887|DATE date1}."
     write(path, [secret_story(), Note("pin", marked, site_id="7", site_name="Skelvoe", rights='© "Skelvoe" Trust')])
+    store.ontology.add(folder / "parish.ttl")
     store.import_rdf([folder / "first.ttl", folder / "second.ttl"])
     keep(path, "late", f"{SECRETS[2]} ledger", store.status().version)
     return path
@@ -75,9 +80,9 @@ _KILLED = """
 import json, os, signal, sys
 import sequela
 left, (path, *arguments) = int(sys.argv[1]), json.loads(sys.argv[3])
-def count(event, _):
+def count(event, details):
     global left
-    if event in ("os.rename", "shutil.rmtree") and (left := left - 1) < 0:
+    if event in ("os.rename", "shutil.rmtree") and os.path.exists(details[0]) and (left := left - 1) < 0:
         os.kill(os.getpid(), signal.SIGKILL)
 sys.addaudithook(count)
 eval(sys.argv[2], {"store": sequela.Store(path), "arguments": arguments})

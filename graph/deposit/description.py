@@ -17,6 +17,7 @@ from sequela.ontology.owl import ONTOLOGY_IRI
 from sequela.ontology.vocabulary import DCAT, DCTERMS, FOAF, OWL, PROV, RDF, RDFS, SPDX, SQ, VOID, XSD
 
 _MEDIA_TYPES = "https://www.iana.org/assignments/media-types/"
+_NOT_RDF = ("text/csv", "application/geo+json")
 _COMPRESSIONS = {".gz": "application/gzip", ".bz2": "application/x-bzip2", ".xz": "application/x-xz"}
 _EXTRACTORS = """SELECT ?extractor ?domain ?software ?model ?ontology { GRAPH graph:shared {
     ?extractor sq:modelVersion ?model ; sq:domain ?domain ; sq:softwareVersion ?software ; sq:ontologyVersion ?ontology
@@ -53,7 +54,8 @@ class Description:
             if licence != told.licence:
                 yield from about(licence, RDFS.label, Literal(told.licence))
         yield from self._distribution(media_type)
-        yield from void_triples(self._document, dataset, self._names, contents.triples, contents.classes())
+        if media_type not in _NOT_RDF:
+            yield from void_triples(self._document, dataset, self._names, contents.triples, contents.classes())
         yield from self._rights()
 
     def provenance(
@@ -83,7 +85,7 @@ class Description:
         file, checksum = self._node("data"), self._node("checksum")
         yield from about(file, RDF.type, DCAT.Distribution)
         yield from about(file, DCTERMS.title, Literal(self._data.name))
-        yield from about(file, DCAT.mediaType, _MEDIA_TYPES + media_type.partition(";")[0].strip())
+        yield from about(file, DCAT.mediaType, _MEDIA_TYPES + media_type)
         if compression := _COMPRESSIONS.get(self._data.suffix):
             yield from about(file, DCAT.compressFormat, _MEDIA_TYPES + compression)
         yield from about(file, DCAT.byteSize, _typed(str(self._data.stat().st_size), XSD.nonNegativeInteger))

@@ -1,9 +1,9 @@
 import shutil
 
 import pytest
+from deposited import furnished
 
 import sequela
-from deposited import furnished
 
 
 @pytest.fixture(scope="session")

@@ -5,10 +5,10 @@ import shutil
 import bagit
 import pytest
 import rdflib
+from deposited import BASE
 from rdflib.namespace import DCTERMS, FOAF, OWL, PROV, RDF, VOID
 
 import sequela
-from deposited import BASE
 
 ABOUT = {"title": 'Finds & "news"\nof Skelvoe', "publisher": "Skelvoe Trust", "licence": "CC-BY-4.0"}
 

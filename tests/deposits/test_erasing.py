@@ -1,9 +1,9 @@
 """Erasing leaves none of a document's words in any byte of the store's folder, or says where they remain."""
 
 import pytest
+from deposited import SECRETS, files_with, keep, secret_story
 
 import sequela
-from deposited import SECRETS, files_with, keep, secret_story
 from sequela.explorer.search import building
 from sequela.graph.folder import StoreFolder
 from sequela.graph.snapshots import Snapshot

@@ -6,9 +6,9 @@ import json
 
 import pytest
 from click.testing import CliRunner
+from deposited import BASE
 
 import sequela
-from deposited import BASE
 from sequela.commands.main import cli
 from sequela.graph.deposit.marks import mark
 from sequela.graph.folder import StoreFolder
@@ -33,9 +33,8 @@ def test_a_restored_store_is_the_same_and_works_on(original, full_export, tmp_pa
     # What was withheld from the second import was in no graph of the export, and still comes back.
     assert [(each.name, each.withheld) for each in new.imports()] == [("first", 1), ("second", 2)]
     new.remove_imports("first")
-    assert column(new, "SELECT ?n { GRAPH <%sgraph/import/second> { ?s <http://example.org/staff> ?n } }" % BASE) == [
-        12.5
-    ]
+    staff = f"SELECT ?n {{ GRAPH <{BASE}graph/import/second> {{ ?s <http://example.org/staff> ?n }} }}"
+    assert column(new, staff) == [12.5]
     assert new.status().incidents == old.status().incidents
 
 
@@ -67,7 +66,7 @@ FAULTS = {
     "cut after the opening": (lambda small: small()[:1], "stops short"),
     "cut in gzip": (lambda small: [gzip.compress(b"".join(small()))[:-30]], "stops short"),
     "a quad lost": (lambda small: without(small(), 5), "was written with"),
-    "a file lost": (lambda small: without(small(piece("additions/a.ttl")), -2 + len(small()) + 1), "been changed"),
+    "a file lost": (lambda small: without(small(piece("additions/a.ttl")), len(small()) - 1), "been changed"),
     "two joined": (lambda small: small() + small(), "another export follows"),
     "no opening": (lambda small: small()[1:], "not a full export"),
     "a newer format": (lambda small: small(format=2), "format 2.*upgrade Sequela"),
