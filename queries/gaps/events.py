@@ -14,9 +14,10 @@ from sequela.queries.gaps.records import Gap, Suggestion
 _SUGGESTIONS = 3
 _NEIGHBOURS = 8
 _COMMON_VERBS = 1500
-_LEAST_COSINE, _SURE_COSINE = 0.55, 0.75
+_LEAST_COSINE, _LEAST_NOUN_COSINE = 0.55, 0.6
+_LEAST_SCORE, _SURE_SHARE = 0.15, 0.7
 _WORDNET = 0.5
-"""What WordNet's nearest relative counts for. All of the tagger's guesses together count for 1."""
+"""What WordNet's nearest relative counts for. All of the guesses for its events together count for as much."""
 _VAGUE_STEPS = 2
 
 
@@ -34,7 +35,7 @@ def verb_gaps(evidence: Evidence) -> Iterator[Gap]:
 
 def suggest_classes(lexicon: Lexicon, verb: str, shares: dict[str, float], likeness: Likeness) -> list[Suggestion]:
     """`shares` are those of the classes that its stored events were given."""
-    scores, reasons = Counter[str](), defaultdict[str, list[str]](list)
+    scores, reasons = defaultdict[str, float](float), defaultdict[str, list[str]](list)
     related = [each for each in word_tables.table("related-verbs").get(verb, "").split() if each in lexicon.verbs]
     alike = [(each, cosine) for each, cosine in likeness.nearest(verb, _NEIGHBOURS) if cosine > _LEAST_COSINE]
     for source, weighted in (
@@ -45,17 +46,19 @@ def suggest_classes(lexicon: Lexicon, verb: str, shares: dict[str, float], liken
         for other, weight in weighted:
             tops = list(dict.fromkeys(lexicon.classes[name].given_as for name in lexicon.classes_of_verb(other)))
             for name in tops:
-                scores[name] += weight / len(tops)  # type: ignore[assignment]
+                scores[name] += weight / len(tops)
                 by_class[name].append(other)
         for name, others in by_class.items():
             reasons[name].append(f"{source} {quoted(others[:3])}")
     for name, share in shares.items():
-        scores[name] += share / 2  # type: ignore[assignment]
+        scores[name] += share * _WORDNET
         reasons[name].append(f"guessed for {share:.0%} of its events")
+    ranked = sorted(scores, key=lambda name: (-scores[name], name))[:_SUGGESTIONS]
+    sure = [name for name in ranked[:1] if len(reasons[name]) > 1 and shares.get(name, 0) >= _SURE_SHARE]
     return [
-        Suggestion(VN[name], f"vn:{name}", "; ".join(reasons[name]), "member", not rank and len(reasons[name]) > 2)
-        for rank, (name, score) in enumerate(scores.most_common(_SUGGESTIONS))
-        if score > max(scores.values()) / 3
+        Suggestion(VN[name], f"vn:{name}", "; ".join(reasons[name]), "member", name in sure)
+        for name in ranked
+        if scores[name] >= max(scores[ranked[0]] / 3, _LEAST_SCORE)
     ]
 
 
@@ -69,7 +72,9 @@ def event_noun_gaps(evidence: Evidence) -> Iterator[Gap]:
         reasons = defaultdict[str, list[str]](list)
         for other in filter(types.__contains__, filter(None, above)):
             reasons[types[other]].append(f'WordNet has it under "{other}"')
-        alike = [(each, cosine) for each, cosine in likeness().nearest(noun, _NEIGHBOURS) if cosine > _LEAST_COSINE]
+        alike = [
+            (each, cosine) for each, cosine in likeness().nearest(noun, _NEIGHBOURS) if cosine > _LEAST_NOUN_COSINE
+        ]
         for iri in dict.fromkeys(types[each] for each, _ in alike):
             reasons[iri].append(f"close in meaning to {quoted([each for each, _ in alike if types[each] == iri][:3])}")
         suggestions = [

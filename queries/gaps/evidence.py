@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pyoxigraph import Literal
 
+from sequela.extractors.grounding.spelling import unaccented
 from sequela.extractors.meaning import Encoder
 from sequela.graph.corpus import select
 from sequela.graph.snapshots import Snapshot
@@ -20,7 +21,7 @@ from sequela.queries.index import Index
 _SAMPLE = 60
 _EXAMPLES = 3
 _CONTEXT = 45
-_OFFSETS = re.compile(r"/(\d+)-(\d+)$")
+_OFFSETS = re.compile(r"/\d+-\d+$")
 
 
 class Evidence:
@@ -44,23 +45,29 @@ class Evidence:
 
     def sample(self, predicate: str, word: str) -> list[str]:
         """Some of the nodes that have the word. The store's order is by hash, so they come from all over it."""
-        return sorted(islice(self.index.subjects(predicate, Literal(word)), _SAMPLE))
+        nodes = self.index.subjects(predicate, Literal(word))
+        own = (iri for iri in nodes if iri.startswith(self.index.names.base) and _OFFSETS.search(iri))
+        return sorted(islice(own, _SAMPLE))
 
-    def document_of(self, part: str) -> str:
-        """Of an event or a mention."""
-        path = part.removeprefix(self.index.names.base).partition("/")[2].rpartition("/")[0]
-        return self.index.names.prefixes["document"] + path
+    def located(self, part: str) -> tuple[str, int, int]:
+        """The text that an event or a mention is in, and its offsets there."""
+        start, _, end = part.rpartition("/")[2].partition("-")
+        return self.index.value(self._document_of(part), SQ.text) or "", int(start), int(end)
 
     def examples(self, parts: Iterable[str]) -> list[str]:
         """The words around some events or mentions, each from another document."""
-        spans = {self.document_of(part): found for part in parts if (found := _OFFSETS.search(part))}
-        texts = ((self.index.value(iri, SQ.text) or "", *map(int, found.groups())) for iri, found in spans.items())
-        return list(dict.fromkeys(_around(text, start, end) for text, start, end in islice(texts, _EXAMPLES)))
+        chosen = islice({self._document_of(part): part for part in parts}.values(), _EXAMPLES)
+        return list(dict.fromkeys(_around(*self.located(part)) for part in chosen))
+
+    def _document_of(self, part: str) -> str:
+        path = part.removeprefix(self.index.names.base).partition("/")[2].rpartition("/")[0]
+        return self.index.names.prefixes["document"] + path
 
     def quotations(self, documents: Iterable[str], words: str) -> list[str]:
         """The same where the place of the words is not stored."""
         texts = (self.index.value(iri, SQ.text) or "" for iri in islice(documents, _SAMPLE))
-        found = (re.search(re.escape(words), text, re.IGNORECASE) for text in texts)
+        pattern = re.compile(r"\b" + r"\W{0,2}".join(map(re.escape, re.findall(r"\w+", words))), re.IGNORECASE)
+        found = (pattern.search(text) or pattern.search(unaccented(text)) for text in texts)
         return list(dict.fromkeys(islice((_around(each.string, *each.span()) for each in found if each), _EXAMPLES)))
 
 

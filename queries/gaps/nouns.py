@@ -21,7 +21,9 @@ _NOT_NOUNS = word_set(
     this those what whatever where which whoever whom whose your yourself"""
 )
 _ADJECTIVE = re.compile(r".*(?:[^b]al|ary|[ai]ble|ic|ive|ous|ly|wide|wards?|less|ful|est)|(?:anti|non|pro)-.*")
+_OPENS_NOUN_PHRASE = re.compile(r"\b(?:an?|the|its|their|of|for|on|with|\d+) (?:[\w-]+ ){0,2}$", re.IGNORECASE)
 _COMMON_KINDS = 2000
+_NEIGHBOURS = 5
 _SHORTEST_HEAD = 4
 _LEAST_COSINE, _SURE_COSINE = 0.5, 0.6
 
@@ -44,8 +46,8 @@ def noun_gaps(evidence: Evidence) -> Iterator[Gap]:
                 each for concept, _ in concepts[head].most_common(3) for each in evidence.sample(SQ.concept, concept)
             ]
             mentions = [each for each in sample if _is_kindless_filler(evidence, each)]
-            if len(mentions) > len(sample) / 2:
-                yield Gap("noun", head, count, _suggestions(head, likeness()), evidence.examples(mentions))
+            if len(mentions) > len(sample) / 2 and _is_used_as_noun(evidence, head, mentions):
+                yield Gap("noun", head, count, _suggestions(evidence, head, likeness()), evidence.examples(mentions))
 
 
 def _may_be_noun(word: str) -> bool:
@@ -59,19 +61,33 @@ def _is_kindless_filler(evidence: Evidence, mention: str) -> bool:
     return not is_explained and any(predicate in _SLOTS for predicate, _ in evidence.index.pointers(mention))
 
 
+def _is_used_as_noun(evidence: Evidence, head: str, mentions: list[str]) -> bool:
+    """The store keeps no parts of speech, but an adjective such as "guilty" has neither article nor plural."""
+    signs = 0
+    for text, start, _ in map(evidence.located, mentions):
+        at = text.lower().find(head, start)
+        is_plural = text[at + len(head) : at + len(head) + 1] == "s"
+        signs += at >= 0 and (is_plural or _OPENS_NOUN_PHRASE.search(text, max(0, start - 8), at) is not None)
+    return signs > len(mentions) / 2
+
+
 def _kind(word: str) -> str | None:
     """The one that extraction would give it."""
     senses = kinds.news_senses().get(word)
     return senses.usual if senses else next(iter(kinds.wordnet_senses(word)), None)
 
 
-def _suggestions(noun: str, likeness: Likeness) -> list[Suggestion]:
-    alike = {word: cosine for word, cosine in likeness.nearest(noun, 3) if cosine > _LEAST_COSINE}
-    # "Cyberattack" is an attack, but "ransom" is no sum: the parts must both be words, or the meanings close.
+def _suggestions(evidence: Evidence, noun: str, likeness: Likeness) -> list[Suggestion]:
+    alike = {
+        word: cosine
+        for word, cosine in likeness.nearest(noun, _NEIGHBOURS)
+        # WordNet has nouns such as "impossible", which news uses otherwise.
+        if cosine > _LEAST_COSINE
+        and any(evidence.index.values(e, SQ.kind) for e in evidence.sample(SQ.concept, word)[:2])
+    }
+    # "Cyberattack" is an attack, but "ransomware" is no pottery: without a hyphen, the meanings must be close.
     endings = (noun[start:] for start in range(1, len(noun) - _SHORTEST_HEAD + 1))
-    head = next(
-        (each for each in endings if _kind(each) and (each in alike or _is_word(noun.removesuffix(each)))), None
-    )
+    head = next((each for each in endings if _kind(each) and (each in alike or noun.endswith(f"-{each}"))), None)
     found: dict[str, Suggestion] = {}
     for word in filter(None, (head, *alike)):
         iri = kinds.kind_iri(_kind(word) or "")
@@ -79,7 +95,3 @@ def _suggestions(noun: str, likeness: Likeness) -> list[Suggestion]:
         is_sure = word == head and alike.get(word, 0) > _SURE_COSINE
         found.setdefault(iri, Suggestion(iri, f"kind:{KIND.local_name(iri)}", "; ".join(reasons), "under", is_sure))
     return list(found.values())[:3]
-
-
-def _is_word(start: str) -> bool:
-    return start.endswith("-") or (len(start) >= _SHORTEST_HEAD and bool(kinds.kinds_of(start)))

@@ -3,27 +3,31 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from statistics import median
 from typing import cast
 from urllib.parse import unquote
 
 from pyoxigraph import NamedNode
 
+from sequela.extractors.archaeology.terms.spots import DISTRICT_KM, Spot, spot_at
 from sequela.extractors.grounding.places.senses import lineage
 from sequela.extractors.grounding.spelling import word_set
-from sequela.ontology.morphology import is_noun
-from sequela.ontology.vocabulary import CRM, RDF, SQ
+from sequela.ontology.morphology import is_noun, noun_lemma
+from sequela.ontology.vocabulary import CRM, GEO, RDF, SQ
 from sequela.ontology.world import gazetteer
 from sequela.ontology.world.gazetteer import Place
 from sequela.queries.gaps.evidence import Evidence
 from sequela.queries.gaps.records import Gap, Suggestion
 
-_NOT_ON_EARTH = re.compile(
-    r"(?:Mercury|Venus|Mars|Jupiter|Saturn|Uranus|Neptune|Pluto|Solar System|Milky Way)$|.*\bSpace (?:Station|Telescope)"
-)
+_PLANETS = "Mercury|Venus|Mars|Jupiter|Saturn|Uranus|Neptune|Pluto"
+_NOT_ON_EARTH = re.compile(rf"(?:{_PLANETS}|Solar System|Milky Way)$|.*\bSpace (?:Station|Telescope)")
 _VAGUE = word_set("central eastern northern southern western united greater old new")
 _KIND_WORDS = re.compile(r"^(?:Greater|Island of|Isle of) | (?:area|city|county|district|province|region|state)$", re.I)
 _NAMING = tuple(map(NamedNode, (SQ.place, SQ.denotes, SQ.involves, SQ.nationality, CRM.P67_refers_to)))
+_POINT = re.compile(r"POINT\((\S+) (\S+)\)")
 _SAMPLE = 30
+_FEWEST_DOCUMENTS = 3
+_CLOSE_KM = 2
 _LEAST_SHARE, _SURE_SHARE, _SURE_DOCUMENTS = 0.4, 0.7, 5
 
 
@@ -47,32 +51,70 @@ def place_gaps(evidence: Evidence) -> Iterator[Gap]:
 def _is_name(name: str) -> bool:
     """Not "North" or "Old City", which are many places, nor a grid reference, which has its point."""
     words = name.lower().split()
-    is_plain = len(words) <= 2 and is_noun(words[-1]) and _VAGUE.issuperset(words[:-1])
+    is_plain = len(words) <= 2 and is_noun(noun_lemma(words[-1], "NNS")) and _VAGUE.issuperset(words[:-1])
     return not (is_plain or name.lower() in _VAGUE or _NOT_ON_EARTH.match(name) or re.search(r"\d{3}", name))
 
 
 def _suggestions(evidence: Evidence, name: str, documents: list[str]) -> list[Suggestion]:
     company = Counter(iri for document in documents for iri in _named_in(evidence, document))
     shares = {iri: count / len(documents) for iri, count in company.items()}
-    found = []
-    candidates = gazetteer.candidates(name) or gazetteer.candidates(_KIND_WORDS.sub("", name))
+    if sites := [point for document in documents for point in _site_points(evidence, document)]:
+        return list(_near_sites(name, sites))
+    found = list(_namesakes(name, shares))
+    if len(documents) < _FEWEST_DOCUMENTS:
+        return found
+    around = [place for iri, share in shares.items() if share >= _LEAST_SHARE and (place := gazetteer.place(iri))]
+    around = [place for place in around if place.kind != "continent"]
+    around.sort(key=lambda each: (-shares[each.iri] * (1 + len(lineage(each.iri)[0]) / 2), each.iri))
+    # Where two countries are named, the place may be what they dispute.
+    is_plain = not found and len({each.country for each in around}) == 1 and len(documents) >= _SURE_DOCUMENTS
+    for place in around:
+        if all(place.name not in each.label for each in found):
+            reason = f"{shares[place.iri]:.0%} of its documents name that, or somewhere in it"
+            is_sure = is_plain and not found and shares[place.iri] >= _SURE_SHARE
+            found.append(Suggestion(place.iri, f"in {_label(place)}", reason, "in", is_sure))
+    return found[:3]
+
+
+def _near_sites(name: str, sites: list[Spot]) -> Iterator[Suggestion]:
+    """A site record mostly names what is near its site."""
+    lat, lon = (median(getattr(each.referent, axis) for each in sites) for axis in ("lat", "lon"))
+    middle = spot_at(lat, lon)
+    near = [(middle.km_to(spot_at(place.lat, place.lon)), place) for place in _candidates(name)]
+    for km, place in sorted(each for each in near if each[0] <= DISTRICT_KM)[:2]:
+        yield Suggestion(
+            place.iri, _label(place), f"the gazetteer's place of that name, {km:.0f} km away", "name", False
+        )
+    distances = sorted(map(middle.km_to, sites))
+    if (close := sum(km <= _CLOSE_KM for km in distances)) > max(1, len(sites) / 2):
+        reason = f"{close} of its {len(sites)} records' sites are within {_CLOSE_KM} km"
+        is_sure = close == len(sites) >= _FEWEST_DOCUMENTS
+        yield Suggestion(f"geo:{lat:.3f},{lon:.3f}", f"near {lat:.3f}, {lon:.3f}", reason, "near", is_sure)
+
+
+def _site_points(evidence: Evidence, document: str) -> Iterator[Spot]:
+    index = evidence.index
+    for site in index.values(document, CRM.P129_is_about):
+        for place in index.values(site, CRM.P53_has_former_or_current_location)[:1]:
+            if point := _POINT.fullmatch(index.value(place, GEO.asWKT) or ""):
+                yield spot_at(float(point[2]), float(point[1]))
+
+
+def _candidates(name: str) -> tuple[Place, ...]:
+    return gazetteer.candidates(name) or gazetteer.candidates(_KIND_WORDS.sub("", name))
+
+
+def _namesakes(name: str, shares: dict[str, float]) -> Iterator[Suggestion]:
+    candidates = _candidates(name)
+    if " " in name and all(map(is_noun, name.lower().split())):  # The White House is no town in Tennessee.
+        return
     for place in sorted(candidates, key=lambda each: -shares.get(each.country or "", 0))[:2]:
         share = shares.get(place.country or "", 0)
-        if share or not company:
+        if share or place == candidates[0]:
             reason = f"the gazetteer's place of that name, in a country that {share:.0%} of its documents name"
             # Where the gazetteer has the very name, the linker has seen a reason to leave it.
             is_sure = share >= _SURE_SHARE and len(candidates) == 1 and not gazetteer.candidates(name)
-            found.append(Suggestion(place.iri, _label(place), reason, "name", is_sure))
-    around = [place for iri, share in shares.items() if share >= _LEAST_SHARE and (place := gazetteer.place(iri))]
-    around = [place for place in around if place.kind != "continent"]
-    around.sort(key=lambda each: (-shares[each.iri] * (1 + len(lineage(each.iri)[0]) / 4), each.iri))
-    for place in around[:2]:
-        reason = f"{shares[place.iri]:.0%} of its documents name that, or somewhere in it"
-        is_sure = (
-            not found and not candidates and shares[place.iri] >= _SURE_SHARE and len(documents) >= _SURE_DOCUMENTS
-        )
-        found.append(Suggestion(place.iri, f"in {_label(place)}", reason, "in", is_sure))
-    return found[:3]
+            yield Suggestion(place.iri, _label(place), reason, "name", is_sure)
 
 
 def _named_in(evidence: Evidence, document: str) -> set[str]:
@@ -84,4 +126,5 @@ def _named_in(evidence: Evidence, document: str) -> set[str]:
 
 def _label(place: Place) -> str:
     country = gazetteer.place(place.country) if place.country and place.country != place.iri else None
-    return f"{place.name} ({place.kind}{f', {country.name}' if country else ''})"
+    region = gazetteer.place(lineage(place.parent)[1] or "") if country else None
+    return f"{place.name} ({', '.join([place.kind, *(each.name for each in (region, country) if each)])})"

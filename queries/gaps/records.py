@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 class Suggestion(NamedTuple):
     iri: str
-    """A verb class, an event type, a kind, a concept or a place."""
+    """A verb class, an event type, a kind, a concept, a place, or a point as a geo: URI."""
     label: str
     reason: str
     relation: str
-    """"member" of a class, "signals" a type, is "under" a kind or concept, is a "name" of a place, or lies "in" one."""
+    """What the word is to it: "member", "signals", "under", or for a place "name", "in" or "near"."""
     is_sure: bool
     """The evidence agrees well enough for a starter file to state it. Otherwise it is a comment there."""
 

@@ -9,7 +9,7 @@ from sequela.graph.names import Names
 from sequela.ontology.vocabulary import PREFIXES
 from sequela.queries.gaps.records import Gap, Suggestion
 
-_USED = ("dcterms", "gn", "heritage", "kind", "lex", "rdfs", "skos", "sq", "type", "vn")
+_USED = ("dcterms", "gn", "heritage", "kind", "lex", "rdfs", "skos", "sq", "type", "vn", "wgs84")
 _SCHEMES = {"SITETYPE": "heritage:sites", "ARTEFACT": "heritage:objects", "PERIOD": "heritage:periods"}
 _LOCAL_NAME = re.compile(r"\w(?:[\w.-]*\w)?", re.ASCII)
 _HEADING = """\
@@ -32,7 +32,8 @@ def starter_turtle(gaps: Sequence[Gap], names: Names) -> str:
 
 def _choices(gap: Gap, own: str, scheme: str) -> Iterator[str]:
     for each in gap.suggestions:
-        yield f"{'' if each.is_sure else '# '}{_statement(gap, each, own, scheme)}  {_comment(f'{each.label}: {each.reason}')}"
+        line = f"{_statement(gap, each, own, scheme)}  {_comment(f'{each.label}: {each.reason}')}"
+        yield line if each.is_sure and each is gap.suggestions[0] else f"# {line}"
     if not gap.suggestions and gap.kind not in ("verb", "event"):
         yield f"# {_statement(gap, None, own, scheme)}"
 
@@ -43,6 +44,9 @@ def _statement(gap: Gap, suggestion: Suggestion | None, own: str, scheme: str) -
         return f"{target} lex:{'member' if gap.kind == 'verb' else 'noun'} {word} ."
     if suggestion and suggestion.relation == "name":
         return f"{target} skos:altLabel {word} ."
+    if suggestion and suggestion.relation == "near":
+        lat, lon = suggestion.iri.removeprefix("geo:").split(",")
+        return f"{own} a sq:Place ; rdfs:label {word} ; wgs84:lat {lat} ; wgs84:long {lon} ."
     if gap.kind == "place":
         return f"{own} a sq:Place ; rdfs:label {word}{f' ; gn:parentFeature {target}' if target else ''} ."
     scheme = _SCHEMES.get(gap.entity_class or "", scheme)

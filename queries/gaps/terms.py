@@ -1,6 +1,6 @@
 """The site types, artefacts and periods of site records that no thesaurus has."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple, cast
@@ -16,8 +16,9 @@ from sequela.queries.gaps.evidence import Evidence, Likeness
 from sequela.queries.gaps.records import Gap, Suggestion
 
 _CLASSES = {"SITETYPE": "site type", "ARTEFACT": "artefact", "PERIOD": "period"}
-_LEAST_COSINE, _SURE_COSINE = 0.5, 0.75
+_LEAST_COSINE = 0.55
 _HYPERNYM_STEPS = 3
+_FEW_SENSES = 2
 
 
 class _Use(NamedTuple):
@@ -26,7 +27,7 @@ class _Use(NamedTuple):
 
 
 def term_gaps(evidence: Evidence) -> Iterator[Gap]:
-    uses = _written_types(evidence) | _periods(evidence)
+    uses = _by_head(_written_types(evidence)) | _periods(evidence)
     if not uses:
         return
     folder = evidence.snapshot.folder
@@ -49,17 +50,37 @@ def term_gaps(evidence: Evidence) -> Iterator[Gap]:
         alike = {label: cosine for label, cosine in likeness(entity_class).nearest(word, 3) if cosine > _LEAST_COSINE}
         near = {labels[entity_class][label].concept.iri for label in alike}
         for above in _hypernyms(word) if entity_class != "PERIOD" else ():
+            is_plain = len(kinds.kinds_of(above)) <= _FEW_SENSES  # A ship is a vessel, but not the thesaurus's.
             entry = thesauri.listed(entity_class, label_key(above)).sure
-            found.append((entry, f'WordNet has it under "{above}"', entry is not None and entry.concept.iri in near))
+            found.append(
+                (entry, f'WordNet has it under "{above}"', is_plain and entry is not None and entry.concept.iri in near)
+            )
         found += [(labels[entity_class][label], "close in meaning", False) for label in alike]
         yield Gap("term", word, len(documents), _merged(found), evidence.quotations(documents, word), entity_class)
+
+
+def _by_head(uses: dict[str, _Use]) -> dict[str, _Use]:
+    """One term "costrel" would link "narrow costrel" and "wide costrel", but "block" has too many senses."""
+    groups = defaultdict[tuple[str, str], list[str]](list)
+    for phrase, use in uses.items():
+        head = label_words(phrase)[-1]
+        is_telling = len(kinds.kinds_of(head)) <= _FEW_SENSES and " of " not in phrase
+        groups[head if is_telling else phrase, use.entity_class].append(phrase)
+    merged: dict[str, _Use] = {}
+    for (head, entity_class), phrases in sorted(groups.items()):
+        use = _Use(entity_class, sorted({each for phrase in phrases for each in uses[phrase].documents}))
+        word = head if phrases[1:] else phrases[0]
+        if len(word) > 2 and len(use.documents) > len(merged[word].documents if word in merged else ()):
+            merged[word] = use
+    return merged
 
 
 def _merged(found: list[tuple[Entry | None, str, bool]]) -> list[Suggestion]:
     merged: dict[str, Suggestion] = {}
     for entry, reason, is_sure in found:
         if entry and (known := merged.get(iri := entry.concept.iri)):
-            merged[iri] = known._replace(reason=f"{known.reason}; {reason}")
+            if reason.partition('"')[0] not in known.reason:
+                merged[iri] = known._replace(reason=f"{known.reason}; {reason}")
         elif entry:
             iri = entry.concept.iri
             label = f"heritage:{HERITAGE.local_name(iri)}" if iri in HERITAGE else entry.term.label
