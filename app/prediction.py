@@ -4,7 +4,7 @@ import os
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from functools import cache, cached_property, lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sequela import rule_sets
 from sequela.extraction import OnReject, Sources, StorePath, extract, extract_text
@@ -31,6 +31,9 @@ from sequela.queries.prediction.predictor import Predictor, Source
 from sequela.queries.results import Result
 from sequela.rule_sets import OnNotice
 
+if TYPE_CHECKING:
+    from sequela.queries.remote.rules import RemoteRules
+
 _encoder = cache(Encoder)
 
 
@@ -52,6 +55,7 @@ class Forecaster:
 
     With a `store` it uses that one's rules, and the built-in ones too unless `builtin` is false. With `as_of`, a year,
     month or day, nothing later is used. `on_notice` is told of rules that are stale, missing or being learned again.
+    With an `endpoint`, rules are matched and precedents quoted in the copy there; `store` still gives their ranking.
     """
 
     def __init__(
@@ -61,7 +65,11 @@ class Forecaster:
         builtin: bool = True,
         as_of: object = None,
         on_notice: OnNotice | None = None,
+        endpoint: str | None = None,
+        timeout: float | None = None,
     ) -> None:
+        if endpoint is not None and as_of is not None:
+            raise SequelaError("rules as of a date are learned again from the store itself; leave out --endpoint")
         if store is None and not builtin:
             raise SequelaError("without the built-in rules there must be a store; give one that has learned")
         self._store = store
@@ -69,6 +77,7 @@ class Forecaster:
         self._builtin, self._day = builtin, rule_sets.read_as_of(as_of)
         self._on_notice = on_notice or len
         self._loaded: _Rules | None = None
+        self._remote = None if endpoint is None else _remote_rules(endpoint, self._folder, timeout)
         if self._folder:
             self._folder.read_manifest()
 
@@ -129,6 +138,8 @@ class Forecaster:
         kept = []
         for given in inputs:
             forecast, predictions = rules.answer(given, question)
+            if self._remote:
+                self._remote.end_question()
             if question.save is not None:
                 kept.append((given.cause.words, given.iri, predictions))
             yield forecast
@@ -137,10 +148,20 @@ class Forecaster:
 
     def _current(self) -> "_Rules":
         rules, folder = self._loaded, self._folder
-        if rules is None or (folder and rules.snapshot and rules.snapshot.manifest != folder.read_manifest()):
+        if self._remote:
+            copy = self._remote.current()
+            if rules is None or rules.snapshot is not copy:
+                rules = self._loaded = _Rules(copy, self._builtin, None, self._on_notice)
+        elif rules is None or (folder and rules.snapshot and rules.snapshot.manifest != folder.read_manifest()):
             snapshot = Snapshot(folder) if folder else None
             rules = self._loaded = _Rules(snapshot, self._builtin, self._day, self._on_notice)
         return rules
+
+
+def _remote_rules(endpoint: str, folder: StoreFolder | None, timeout: float | None) -> "RemoteRules":
+    from sequela.queries.remote.rules import RemoteRules  # only this needs an HTTP client
+
+    return RemoteRules(endpoint, folder, timeout)
 
 
 class _Rules:

@@ -1,10 +1,10 @@
 """`sequela predict`."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -15,11 +15,19 @@ from sequela.commands.rejections import Rejections
 from sequela.commands.terminal import counted, tell
 from sequela.graph.folder import StoreFolder
 
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
 
 def store_if_any(store: str) -> str | None:
     """None if there is no store in the default place. One that the command line names must be there."""
     is_named = click.get_current_context().get_parameter_source("store") != click.core.ParameterSource.DEFAULT
     return store if is_named or StoreFolder(store).exists() else None
+
+
+def endpoint_options(command: _Command) -> _Command:
+    timeout = "With --endpoint: how long to wait for a reply.  [default: 300]"
+    command = click.option("--timeout", metavar="SECONDS", type=float, help=timeout)(command)
+    return click.option("--endpoint", metavar="URL", help="Ask the copy that `sequela publish` keeps there.")(command)
 
 
 @click.command()
@@ -33,6 +41,7 @@ def store_if_any(store: str) -> str | None:
 @click.option("--why", is_flag=True, help="Add each rule, its precedents and its query to the table.")
 @click.option("--save", metavar="NAME", help="Keep the predictions in the store, in a graph of this name.")
 @input_options
+@endpoint_options
 @store_option
 @format_option()
 def predict(
@@ -47,6 +56,8 @@ def predict(
     save: str | None,
     domain: str,
     workers: int | None,
+    endpoint: str | None,
+    timeout: float | None,
     store: str,
     format: str,
     **reading: Any,
@@ -69,7 +80,9 @@ def predict(
     os.environ.update(ONE_THREAD)
     reject = Rejections()
     folder = store if no_builtin else store_if_any(store)
-    forecaster = sequela.Forecaster(folder, builtin=not no_builtin, as_of=as_of, on_notice=tell)
+    forecaster = sequela.Forecaster(
+        folder, builtin=not no_builtin, as_of=as_of, on_notice=tell, endpoint=endpoint, timeout=timeout
+    )
     question: dict[str, Any] = {"top": top, "causes": causes, "steps": steps, "save": save}
     if event is not None:
         forecast = forecaster.predict(event, **question)

@@ -11,7 +11,7 @@ import click
 import sequela
 from sequela.commands.options import ROW_FORMATS, format_option, store_option
 from sequela.commands.output import print_rows
-from sequela.commands.predict import store_if_any
+from sequela.commands.predict import endpoint_options, store_if_any
 from sequela.commands.terminal import tell
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ _ASSIGNMENT = re.compile(r"(\w+)=(.*)", re.DOTALL)
 @click.option("--show", is_flag=True, help="Print the query instead of running it.")
 @click.option("--builtin", is_flag=True, help="Run it on the built-in rules instead of the store.")
 @click.option("--as-of", metavar="DATE", help="Run it on the rules that `predict --as-of` uses, instead of the store.")
+@endpoint_options
 @store_option
 @format_option("turtle", "ntriples", "sparql-json", "sparql-xml")
 def query(
@@ -36,6 +37,8 @@ def query(
     show: bool,
     builtin: bool,
     as_of: str | None,
+    endpoint: str | None,
+    timeout: float | None,
     store: str,
     format: str,
 ) -> None:
@@ -59,10 +62,14 @@ def query(
         print(found.sparql.rstrip())
         return
     values = _values(found, assignments)
-    # Oxigraph cannot be interrupted, and a reader has nothing to tidy up: let these end the process at once.
-    for number in (signal.SIGINT, signal.SIGTERM):
+    if endpoint is not None and (builtin or as_of is not None):
+        raise click.UsageError("--builtin and --as-of query rules on this machine; leave out --endpoint.")
+    # Oxigraph cannot be interrupted, and a local reader has nothing to tidy up: let these end the process at once.
+    for number in (signal.SIGINT, signal.SIGTERM) if endpoint is None else ():
         signal.signal(number, signal.SIG_DFL)
-    if builtin or as_of is not None:
+    if endpoint is not None:
+        result = sequela.Remote(endpoint, store=store_if_any(store), timeout=timeout).query(found, **values)
+    elif builtin or as_of is not None:
         forecaster = sequela.Forecaster(store_if_any(store) if builtin else store, as_of=as_of, on_notice=tell)
         result = forecaster.query(found, "built-in" if builtin else "store", **values)
     else:

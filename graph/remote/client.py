@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 import orjson
 import requests
-from pyoxigraph import QueryBoolean, QueryResultsFormat, QuerySolutions, parse_query_results
+from pyoxigraph import Quad, QueryBoolean, QueryResultsFormat, QuerySolutions, RdfFormat, parse, parse_query_results
 from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
 
 from sequela.graph.enrichment.endpoint import EndpointError, TooMuchError, read_address
@@ -21,8 +21,8 @@ USER, PASSWORD, SCHEME = "SEQUELA_ENDPOINT_USER", "SEQUELA_ENDPOINT_PASSWORD", "
 DEFAULT_TIMEOUT = 300
 MAX_REPLY_BYTES = 256 * 2**20
 
-RESULTS = "application/sparql-results+json"
-TRIPLES = "application/n-triples, text/turtle;q=0.5"
+_RESULTS = "application/sparql-results+json"
+_TRIPLES = "application/n-triples, text/turtle;q=0.5"
 
 _CONNECT_SECONDS = 10
 _VIRTUOSO_GEOMETRY = "http://www.openlinksw.com/schemas/virtrdf#Geometry"
@@ -43,7 +43,8 @@ class CutShortError(TooMuchError):
 class Client:
     """One address. It is the only one that is ever sent anything, since no redirect is followed."""
 
-    def __init__(self, endpoint: str, timeout: float = DEFAULT_TIMEOUT) -> None:
+    def __init__(self, endpoint: str, timeout: float | None = None) -> None:
+        timeout = DEFAULT_TIMEOUT if timeout is None else timeout
         if "@" in endpoint.partition("?")[0]:  # before any message can repeat the address
             raise EndpointError(f"give the endpoint's address with no login in it, and set {USER} and {PASSWORD}")
         if not 0 < timeout <= 86_400:
@@ -53,22 +54,53 @@ class Client:
         self._session = requests.Session()
         if scheme := os.environ.get(SCHEME):
             self._session.auth = _login(scheme.lower())
-        self.is_virtuoso = False
-        """Known after the first reply."""
+        self._is_virtuoso = False
+        self._uncapped = 1
 
     def select(self, query: str) -> Sequence[Sequence[Any]]:
         """Rows of terms, for our own queries."""
-        answer = self.results(query)
+        # Left to itself, Virtuoso may scan a whole predicate for each of the VALUES that come first.
+        answer = self.results(f'DEFINE sql:select-option "order, loop" {query}' if self._is_virtuoso else query)
         if not isinstance(answer, QuerySolutions):
             raise self.error("answered with a truth value, not rows; check the address")
-        return [tuple(row) for row in answer]
+        try:
+            return [tuple(row) for row in answer]
+        except SyntaxError as error:
+            raise self._ill_formed(error) from None
 
     def results(self, query: str) -> QuerySolutions | QueryBoolean:
-        return parse_results(self.document(query))
+        document = self._document(query)
+        if "boolean" not in document:
+            self._check_uncapped(len(document["results"]["bindings"]))
+        try:
+            return parse_query_results(orjson.dumps(document), QueryResultsFormat.JSON)
+        except SyntaxError as error:
+            raise self._ill_formed(error) from None
 
-    def document(self, query: str) -> dict[str, Any]:
+    def _ill_formed(self, error: SyntaxError) -> EndpointError:
+        return self.error(f"sent ill-formed results ({error.msg:.120}); see its log")
+
+    def triples(self, query: str) -> list[Quad]:
+        body, media_type = self._fetch(query, _TRIPLES)
+        try:
+            triples = list(parse(body, RdfFormat.TURTLE))
+        except SyntaxError:
+            raise self.error(f"answered with {media_type} that is cut short or is not Turtle; see its log") from None
+        self._check_uncapped(len(triples))
+        return triples
+
+    def _check_uncapped(self, rows: int) -> None:
+        """Virtuoso says when it stops at a cap. Of another store, see whether it will give more rows than these."""
+        if rows >= self._uncapped and not self._is_virtuoso:
+            wanted = rows + min(rows, 1000) + 100
+            digits = " ".join(f"VALUES ?d{place} {{ 0 1 2 3 4 5 6 7 8 9 }}" for place in range(len(str(wanted))))
+            self._uncapped = len(self._document(f"SELECT ?d0 {{ {digits} }} LIMIT {wanted}")["results"]["bindings"])
+            if rows == self._uncapped:
+                raise CutShortError(self.name, rows)
+
+    def _document(self, query: str) -> dict[str, Any]:
         """The answer in SPARQL's JSON format, mended where stores depart from it."""
-        body, media_type = self.fetch(query, RESULTS)
+        body, media_type = self._fetch(query, _RESULTS)
         if not media_type.endswith("json"):
             raise self.error(f"answered with {media_type or 'nothing'}, not SPARQL results; check the address")
         try:
@@ -82,7 +114,7 @@ class Client:
             raise self.error("sent results that are cut short or ill-formed; see its log") from None
         return document
 
-    def fetch(self, query: str, accept: str) -> tuple[bytes, str]:
+    def _fetch(self, query: str, accept: str) -> tuple[bytes, str]:
         """The whole answer and its media type."""
         response, body = self._post({"query": query}, {"Accept": accept})
         # Virtuoso gives status 200 to an answer that reached its cap or its time limit, and says so in a header.
@@ -93,7 +125,7 @@ class Client:
         return body, response.headers.get("Content-Type", "").partition(";")[0].strip()
 
     def update(self, update: str) -> None:
-        self._post(update.encode(), {"Content-Type": "application/sparql-update", "Accept": f"{RESULTS}, */*;q=0.1"})
+        self._post(update.encode(), {"Content-Type": "application/sparql-update", "Accept": f"{_RESULTS}, */*;q=0.1"})
 
     def error(self, cause: str) -> EndpointError:
         return EndpointError(f"{self.name} {' '.join(cause.split())}")
@@ -103,7 +135,7 @@ class Client:
         if response.status_code == 401 and not self._session.auth and os.environ.get(USER):
             self._session.auth = _login(self._scheme_asked(response))
             response, body = self._send(data, headers)
-        self.is_virtuoso = response.headers.get("Server", "").startswith("Virtuoso")
+        self._is_virtuoso = response.headers.get("Server", "").startswith("Virtuoso")
         if response.status_code >= 300:
             raise self._refusal(response, body)
         return response, body
@@ -149,14 +181,10 @@ class Client:
             said = response.reason
         for secret in filter(None, (response.request.headers.get("Authorization"), os.environ.get(PASSWORD))):
             said = said.replace(str(secret).split()[-1], "…")
-        if self.is_virtuoso and "permission" in said.lower():
+        if self._is_virtuoso and "permission" in said.lower():
             return self.error(f"does not allow this; use its address that ends in /sparql-auth, with {USER} set")
         error = self.error(f"refused with HTTP {status}: {said:.300}")
         return TooMuchError(str(error)) if status == 413 else error
-
-
-def parse_results(document: dict[str, Any]) -> QuerySolutions | QueryBoolean:
-    return parse_query_results(orjson.dumps(document), QueryResultsFormat.JSON)
 
 
 def _mend(term: dict[str, str]) -> None:

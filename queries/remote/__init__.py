@@ -1,0 +1,1 @@
+"""Runs queries on another SPARQL store that holds a copy of the graph."""
