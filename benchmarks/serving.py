@@ -17,7 +17,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
@@ -27,6 +27,7 @@ import uvloop
 import sequela
 from sequela import explorer
 from sequela.ontology.vocabulary import RDFS, SQ
+from sequela.queries.library import Parameter
 from sequela.server.settings import Settings
 from sequela.server.view import View
 from sequela.workers import available_cores
@@ -54,23 +55,43 @@ RUNAWAYS = (
     "SELECT (COUNT(*) AS ?n%d) { ?a (!rdf:nil|^!rdf:nil)* ?b }",
     "SELECT ?n%d " + "{" * 5000 + "}" * 5000,
 )
-# What a named query's parameter is given: the first value that a query finds, or else the words themselves.
+# What a parameter that needs a value is given, by its kind or name: the first value that a query finds, or else the
+# words themselves. A named query is left out if the store has nothing for it.
 VALUES = {
+    "actors": "SELECT ?x { ?event sq:eventKind [] ; sq:actor/sq:denotes ?x } GROUP BY ?x ORDER BY DESC(COUNT(*))",
     "document": "SELECT ?x { ?x a sq:Document }",
     "event": "SELECT ?x { ?x a sq:Event }",
-    "incident": "SELECT ?x { ?x a sq:Incident }",
-    "rule": "SELECT ?x { ?x a sq:Rule }",
+    "incident": "SELECT ?x { [] sq:incident ?x } GROUP BY ?x ORDER BY DESC(COUNT(*))",
+    "rule": "SELECT ?x { ?x a sq:Rule ; sq:precedentCount ?n } ORDER BY DESC(?n)",
     "memory": "SELECT ?x { ?x a sq:Memory }",
-    "burst": "SELECT ?x { ?x a sq:Burst }",
+    "burst": "SELECT ?x { ?x a sq:Burst ; sq:arrivals ?n } ORDER BY DESC(?n)",
     "idea": "SELECT ?x { ?idea a sq:Idea ; rdfs:label ?x }",
-    "topic": "SELECT ?x { ?topic a sq:Topic ; rdfs:label ?x }",
-    "site": "SELECT ?x { ?x a sq:Site }",
+    "topic": "SELECT ?x { ?topic a sq:Topic ; rdfs:label ?x ; sq:arrivals ?n } ORDER BY DESC(?n)",
+    "site": "SELECT ?x { [] sq:site ?x } GROUP BY ?x ORDER BY DESC(COUNT(*))",
     "place": "Afghanistan",
     "class": "murder-42.1",
     "name": "Barack Obama",
     "kind": "military personnel",
     "body": "NATO",
 }
+# The largest subjects of news, and the parameters that change a query's plan.
+VARIANTS = (
+    ("events-of-class", {"class": "Killing", "until": "2005"}),
+    ("events-of-entity", {"name": "United States"}),
+    ("events-in", {"place": "United States"}),
+    ("events-in", {"place": "Asia", "since": "2010-03", "until": "2010-03"}),
+    ("events-of-kind", {"kind": "person"}),
+    ("events-of-members", {"body": "NATO", "slot": "object"}),
+    ("events-of-members", {"body": "UN"}),
+    ("incidents", {"class": "Killing"}),
+    ("incidents", {"place": "United States"}),
+    ("incidents", {"least": "3"}),
+    ("links", {"kind": "purpose"}),
+    ("places", {"within": "Asia"}),
+    ("places", {"since": "2010", "until": "2010"}),
+    ("rules", {"cause": "attack"}),
+    ("tree", {"cause": "attack"}),
+)
 RDFLIB_ENDPOINT = """
 import sys, oxrdflib, pyoxigraph, rdflib, rdflib_endpoint, uvicorn
 store = oxrdflib.OxigraphStore(store=pyoxigraph.Store.read_only(sys.argv[1]))
@@ -134,17 +155,26 @@ def small_queries(view: View) -> list[str]:
     return [sparql(PREFIXES + chance.choice(SMALL_QUERIES) % chance.choice(rows)) for _ in range(4000)]
 
 
+def named_path(name: str, values: Mapping[str, str | None]) -> str:
+    return "/sparql?" + urlencode({"named": name, **{f"${key}": value for key, value in values.items()}})
+
+
 def named_queries(view: View) -> dict[str, str]:
-    paths = {}
-    for query in sequela.named_queries().values():
-        values = {}
-        for parameter in (each for each in query.parameters if each.default is None):
-            value = VALUES.get(parameter.name, "none")
-            if value.startswith("SELECT"):
-                value = next((row["x"] for row in view.query(f"{value} LIMIT 1")), "urn:none")
-            values[f"${parameter.name}"] = value
-        paths[query.name] = "/sparql?" + urlencode({"named": query.name, **values})
-    return paths
+    def value_for(parameter: Parameter) -> str | None:
+        value = VALUES.get(parameter.kind) or VALUES[parameter.name]
+        return next((row["x"] for row in view.query(f"{value} LIMIT 1")), None) if value.startswith("SELECT") else value
+
+    needs = {
+        query.name: {each.name: value_for(each) for each in query.parameters if each.default is None}
+        for query in sequela.named_queries().values()
+    }
+    if lacking := [name for name, values in needs.items() if None in values.values()]:
+        print(f"This store has nothing for {', '.join(lacking)}")
+    return {name: named_path(name, values) for name, values in needs.items() if name not in lacking}
+
+
+def variants() -> dict[str, str]:
+    return {" ".join([name, *map("=".join, values.items())]): named_path(name, values) for name, values in VARIANTS}
 
 
 def size_of(body: bytes) -> int:
@@ -196,11 +226,12 @@ async def time_each(port: int, title: str, paths: dict[str, str], headers: str) 
             status, body = await client.get(path, headers)
             times.append(time.perf_counter() - start)
         usual = statistics.median(times[1:] or times)
+        judged = usual if headers == HTML else max(times[0], usual)
         outcome = f"{size_of(body)} rows" if body.startswith(b'{"head') else f"status {status}"
-        mark = "SLOW" if usual > BOUND_SECONDS else ""
+        mark = "SLOW" if judged > BOUND_SECONDS else ""
         print(f"  {times[0] * 1000:6.0f} {usual * 1000:6.0f} {mark:4} {outcome:11} {name:.80}")
         refused += status != 200
-        quick += [path] * (status == 200 and usual <= BOUND_SECONDS)
+        quick += [path] * (status == 200 and judged <= BOUND_SECONDS)
     print(f"  {len(quick)} of {len(paths)} within {BOUND_SECONDS * 1000:.0f} ms; {refused} not answered with 200")
     return quick
 
@@ -243,32 +274,47 @@ async def soak(port: int, queries: Sequence[str], pages: Sequence[str], named: S
     print(f"  runaways, by status: {dict(runaway)}")
 
 
+def time_everything(port: int, view: View) -> tuple[list[str], list[str]]:
+    """Returns the paths of the pages, and of the named queries, that were answered within the bound."""
+    print(f"\n{view.snapshot.folder.path}")
+    pages, queries = {path: path for path in explorer.sample_paths(view)}, named_queries(view)
+    quick_pages = uvloop.run(time_each(port, "Pages", pages, HTML))
+    quick_queries = uvloop.run(time_each(port, "Named queries", queries, AFRESH))
+    uvloop.run(time_kept(port, queries.values()))
+    return quick_pages or list(pages.values()), quick_queries
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("store", type=Path, help="a store of news")
-    parser.add_argument("--peers", type=Path, required=True, help="an environment with oxigraph and rdflib-endpoint")
+    parser.add_argument("store", type=Path, help="a store of news, best after learn, remember, ideas and topics")
+    parser.add_argument("--sites", type=Path, help="a store of site records, whose pages and queries are timed too")
+    parser.add_argument("--peers", type=Path, help="an environment with oxigraph and rdflib-endpoint, to compare with")
     parser.add_argument("--round", type=float, default=3, help="seconds for each server in each round")
-    parser.add_argument("--soak", type=float, default=60, help="seconds with 32 clients")
+    parser.add_argument("--soak", type=float, default=60, help="seconds with 32 clients, or 0")
     parser.add_argument("--timeout", type=float, default=15, help="the server's deadline")
     options = parser.parse_args()
 
     view = View(Settings(store=options.store))
-    snapshot = view.snapshot.folder.snapshot(view.snapshot.manifest.version)
-    queries, named, pages = small_queries(view), named_queries(view), explorer.sample_paths(view)
+    snapshot, queries = view.snapshot.folder.snapshot(view.snapshot.manifest.version), small_queries(view)
     print(f"{platform.platform()}, {available_cores()} cores, load {os.getloadavg()[0]:.1f}")
-    serve = ("-m", "sequela", "serve", "--store", options.store, "--port", "PORT", "--timeout", options.timeout)
+    serve = (Path(sys.executable), "-m", "sequela", "serve", "--port", "PORT", "--timeout", options.timeout, "--store")
     oxigraph = ("serve-read-only", "--union-default-graph", "--location", snapshot, "--bind", "127.0.0.1:PORT")
-    with started(Path(sys.executable), *serve) as port:
-        with (
-            started(options.peers / "bin" / "oxigraph", *oxigraph) as theirs,
-            started(options.peers / "bin" / "python", "-c", RDFLIB_ENDPOINT, snapshot, "PORT") as rdflibs,
-        ):
-            ports = {"sequela": port, "oxigraph": theirs, "rdflib-endpoint": rdflibs}
-            uvloop.run(compare(ports, queries, options.round))
-        quick_pages = uvloop.run(time_each(port, "Pages", {path: path for path in pages}, HTML))
-        quick_named = uvloop.run(time_each(port, "Named queries", named, AFRESH))
-        uvloop.run(time_kept(port, named.values()))
-        uvloop.run(soak(port, queries, quick_pages or pages, quick_named, options.soak))
+    explorer.sample_paths(view)  # waits for the search index, whose making would slow the server
+    with started(*serve, options.store) as port:
+        if options.peers:
+            with (
+                started(options.peers / "bin" / "oxigraph", *oxigraph) as theirs,
+                started(options.peers / "bin" / "python", "-c", RDFLIB_ENDPOINT, snapshot, "PORT") as rdflibs,
+            ):
+                ports = {"sequela": port, "oxigraph": theirs, "rdflib-endpoint": rdflibs}
+                uvloop.run(compare(ports, queries, options.round))
+        pages, quick_queries = time_everything(port, view)
+        uvloop.run(time_each(port, "Named queries with other parameters", variants(), AFRESH))
+        if options.soak:
+            uvloop.run(soak(port, queries, pages, quick_queries, options.soak))
+    if options.sites:
+        with started(*serve, options.sites) as port:
+            time_everything(port, View(Settings(store=options.sites)))
 
 
 if __name__ == "__main__":
