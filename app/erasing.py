@@ -1,7 +1,7 @@
 """Removes documents and leaves none of their text in the store's folder."""
 
 import gc
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sequela.explorer.search.tables import index_folder
@@ -40,22 +40,13 @@ class ErasureError(SequelaError):
         self.report = report
 
 
-def erase(
-    folder: StoreFolder,
-    names: Iterable[str] | None,
-    collection: str | None,
-    *,
-    wait: float = 15,
-    on_progress: Callable[[str], object] = len,
-) -> Erased:
-    """Readers of older versions have `wait` seconds to let go. `on_progress` is told each stage as it begins."""
+def erase(folder: StoreFolder, names: Iterable[str] | None, collection: str | None, *, wait: float = 15) -> Erased:
+    """Readers of older versions have `wait` seconds to let go."""
     folder.read_manifest()  # a writer would make a store where there is none
     report = _remove(folder, names, collection)
     try:
         with writing_lock(folder):
-            on_progress("copying the database without them")
             rebuild_database(folder)
-            on_progress("clearing old versions and caches")
             gc.collect()  # a result that the caller has dropped may still hold a version
             left = clear_leftovers(folder, index_folder(folder), wait)
     except (SequelaError, OSError) as error:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sequela.graph import summary
-from sequela.graph.deposit.marks import DepositError, is_bag, read_opening
+from sequela.graph.deposit.marks import FULL_EXPORT, DepositError, is_bag, read_opening
 from sequela.graph.deposit.unpacking import check_opening, unpack
 from sequela.graph.folder import StoreError, StoreFolder
 from sequela.graph.names import Names
@@ -40,9 +40,7 @@ def restore(folder: StoreFolder, file: str | os.PathLike[str], *, base: str | No
     if not source.is_file():
         raise DepositError(f"{source} is neither a file nor a bag; give a full export, or the folder with bagit.txt")
     if (opening := read_opening(source)) is None:
-        raise DepositError(
-            f"{source} is not a full export; write one as N-Quads or TriG, with no filter, profile, --since or --base"
-        )
+        raise DepositError(f"{source} is not a full export; {FULL_EXPORT}")
     check_opening(source, opening)
     if base and Names(base).base != opening.base:
         raise DepositError(f"{source} has the base {opening.base}, which a restored store keeps; omit --base")

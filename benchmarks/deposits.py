@@ -31,9 +31,8 @@ def main() -> None:
     parser.add_argument("store")
     store = parser.parse_args().store
     status = sequela.Store(store).status()
-    print(
-        f"{status.documents:,} documents, {status.quads:,} quads\n\n| | CPU s | Wall s | Peak MB |\n| --- | --- | --- | --- |"
-    )
+    print(f"{status.documents:,} documents, {status.quads:,} quads\n")
+    print("| | CPU s | Wall s | Peak MB |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as work:
         bag, restored, again = (Path(work, name) for name in ("bag", "restored", "again.nq"))
         measure("`export --bag`", "export", "--bag", "--output", bag, "--store", store)

@@ -14,7 +14,7 @@ from sequela.graph.deposit.about import About
 from sequela.graph.deposit.contents import Contents
 from sequela.graph.deposit.description import Description
 from sequela.graph.deposit.folders import replacing_folder
-from sequela.graph.deposit.marks import DepositError, open_export, read_opening
+from sequela.graph.deposit.marks import FULL_EXPORT, DepositError, open_export, read_opening
 from sequela.graph.names import Names
 from sequela.graph.snapshots import Snapshot
 from sequela.ontology import files
@@ -81,12 +81,12 @@ def full_export_in(path: Path) -> Path:
         bag.validate()
     except (bagit.BagError, UnicodeError, ValueError) as error:
         raise DepositError(f"{path} is not a whole bag ({_first_fault(error)}); fetch it again") from None
-    for file in sorted(path / name for name in bag.payload_entries()):
+    for file in sorted(Path(path, name) for name in bag.payload_entries()):
         if read_opening(file):
             return file
     raise DepositError(
         f"the bag {path} holds no full export, so no store can be made from it; "
-        "write one as N-Quads or TriG, with no filter, profile, --since or --base"
+        f"{FULL_EXPORT}, or name its data file to import that as other RDF"
     )
 
 

@@ -6,6 +6,7 @@
 """
 
 import bz2
+import codecs
 import gzip
 import json
 import lzma
@@ -20,6 +21,7 @@ from typing import IO, Any, NamedTuple, cast
 from sequela.ontology.errors import SequelaError
 
 MARK = b"#sequela "
+FULL_EXPORT = "export the store as N-Quads or TriG, with no filter, profile, --changed-since or --base"
 _DECOMPRESSORS = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _LEADING_LINES, _LEADING_LINE_BYTES = 50, 2**16
 
@@ -48,12 +50,15 @@ def read_mark(line: bytes) -> tuple[str, dict[str, Any]]:
 
 @contextmanager
 def open_export(path: Path) -> Iterator[IO[bytes]]:
-    """Its bytes, decompressed."""
+    """Its bytes, decompressed, and without any byte-order mark."""
     with ExitStack() as stack:
         file = stack.enter_context(path.open("rb"))
         opener = next((each for magic, each in _DECOMPRESSORS.items() if file.peek(8).startswith(magic)), None)
         try:
-            yield stack.enter_context(cast(Any, opener)(file)) if opener else file
+            stream = stack.enter_context(cast(Any, opener)(file)) if opener else file
+            if stream.peek(3).startswith(codecs.BOM_UTF8):
+                stream.read(3)
+            yield stream
         except (EOFError, zlib.error, lzma.LZMAError, OSError) as error:
             if isinstance(error, OSError) and (opener is None or error.errno):  # not a decompressor's
                 raise

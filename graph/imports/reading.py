@@ -55,6 +55,8 @@ def read_rdf(file: str, base: str, names: Names) -> Iterator[Quad]:
         with ExitStack() as stack:
             binary = sys.stdin.buffer if file == STANDARD_INPUT else stack.enter_context(open(file, "rb"))
             stream = cast(io.BufferedReader, binary)
+            if stream.peek(4).startswith(b"PK\x03\x04"):
+                raise RdfError(f"{shown} is a zip file; unpack it, and give the bag's folder or the files of RDF")
             if stream.peek(2).startswith(b"\x1f\x8b"):
                 stream = cast(io.BufferedReader, stack.enter_context(gzip.GzipFile(fileobj=stream)))
             yield from _parse(_Lines(stream, _unzipped(file).suffix.lower()), shown, base, names)
