@@ -19,6 +19,7 @@ def _limit(name: str, unit: str, default: float, help: str) -> Callable[[_Comman
 
 @click.command()
 @store_option
+@click.option("--profile", type=click.Choice(["public"]), help="Show no source text, exact find-spots or finders.")
 @click.option("--host", metavar="ADDRESS", default="127.0.0.1", show_default=True, help="Where to listen.")
 @click.option(
     "--port", metavar="N", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks one."
@@ -39,13 +40,17 @@ def serve(store: str, **options: Any) -> None:
     \b
       sequela serve
       sequela serve --allow-origin https://editor.example.org
-      sequela serve --public-url https://example.org/news/
+      sequela serve --profile public --public-url https://example.org/news/
     """
+
+    subject = f"the public profile of {store}" if options["profile"] else store
 
     def announce(address: str) -> None:
         public = options["public_url"]
         shown = public.rstrip("/") + "/" if public else address
-        tell(f"Serving {store} at {address}{f' as {shown}' if public else ''}")
+        tell(f"Serving {subject} at {address}{f' as {shown}' if public else ''}")
         tell(f"The SPARQL endpoint is {shown}sparql. Press Ctrl-C to stop.")
 
+    if options["profile"]:
+        tell("Bringing the store's public copy up to date.")
     sequela.serve(store, on_ready=announce, **options)

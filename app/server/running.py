@@ -10,12 +10,12 @@ import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from sequela.extraction import StorePath
-from sequela.graph.folder import DEFAULT_STORE
+from sequela.graph.folder import DEFAULT_STORE, StoreFolder
 from sequela.graph.snapshots import Snapshot
 from sequela.server.application import make_application
 from sequela.server.errors import ServeError
+from sequela.server.following import following
 from sequela.server.settings import Settings
-from sequela.server.view import shown_folder
 from sequela.workers import available_cores
 
 _MOST_HEAD_BYTES = 2**16
@@ -25,6 +25,7 @@ _SECONDS_TO_FINISH = 2
 def serve(
     store: StorePath = DEFAULT_STORE,
     *,
+    profile: str | None = None,
     host: str = Settings.host,
     port: int = Settings.port,
     public_url: str | None = None,
@@ -43,6 +44,7 @@ def serve(
     """
     settings = Settings(
         store=Path(store),
+        profile=profile,
         host=host,
         port=port,
         public_url=public_url,
@@ -54,7 +56,7 @@ def serve(
         max_result=max_result,
         max_memory=max_memory,
     )
-    Snapshot(shown_folder(settings))  # so that a missing or damaged store is told at once
+    Snapshot(StoreFolder(store))  # so that a missing or damaged store is told at once
     os.environ["PYTHONSAFEPATH"] = "1"  # or workers would import what lies in the working folder
     config = uvicorn.Config(
         make_application(settings),
@@ -68,7 +70,7 @@ def serve(
         timeout_keep_alive=75,  # longer than a proxy's, so that it is never the one to find a connection closed
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
-    with _listen(host, port) as listener, suppress(KeyboardInterrupt):
+    with _listen(host, port) as listener, suppress(KeyboardInterrupt), following(settings):
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
         _Server(config, lambda: (on_ready or len)(address)).run([listener])
 

@@ -14,6 +14,8 @@ MEGABYTE = 2**20
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     store: Path
+    profile: str | None = None
+    """With "public", it shows only what `sequela export --profile public` would write."""
     host: str = "127.0.0.1"
     port: int = 8000
     public_url: str | None = None
@@ -33,6 +35,8 @@ class Settings:
         for name in ("workers", "timeout", "max_request", "max_result", "max_memory"):
             if not 0 < getattr(self, name) < 2**31:
                 raise ServeError(f"{name.replace('_', '-')} cannot be {getattr(self, name)}; give a number above 0")
+        if self.profile not in (None, "public"):
+            raise ServeError(f"a server has no profile {self.profile!r}; use public, or none to show the whole store")
         if self.public_url is not None:
             _web_address(self.public_url, "https://example.org/news/")
         for origin in self.allow_origins:

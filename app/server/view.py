@@ -1,6 +1,7 @@
 """What a worker sees of the store: one whole version, to read."""
 
 import os
+from dataclasses import replace
 from functools import cache
 
 from sequela.graph.folder import StoreError, StoreFolder
@@ -17,7 +18,14 @@ from sequela.store import Store
 @cache
 def shown_folder(settings: Settings) -> StoreFolder:
     """The one place where the server chooses what it shows. Every worker reads this folder's newest snapshot."""
-    return StoreFolder(settings.store)
+    folder = StoreFolder(settings.store)
+    if settings.profile is None:
+        return folder
+    from sequela.explorer.search.tables import index_folder  # the explorer imports this module
+
+    # Like the search index, the copy lies in the user's cache if the store cannot be written.
+    index = index_folder(folder)
+    return StoreFolder((folder.path if index.parent == folder.path else index) / settings.profile)
 
 
 def publication(settings: Settings) -> object:
@@ -35,7 +43,8 @@ class View(Store):
     def __init__(self, settings: Settings) -> None:
         folder = shown_folder(settings)
         super().__init__(folder.path)
-        self.settings = settings
+        # So that nothing which is given a view can come at the store behind a profile.
+        self.settings = replace(settings, store=folder.path, profile=None)
         try:
             self.snapshot = Snapshot(folder)
         except StoreError:

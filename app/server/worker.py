@@ -60,9 +60,10 @@ class _Views:
     def newest(self) -> View:
         published = publication(self.settings)
         if self._view is None or published != self._seen:
+            self._view = None  # let go of the old version, even if there is no new one to open
+            gc.collect()  # An idle worker may never get to it, and a cycle would keep the old version on disk.
             self._view = View(self.settings)
             self._seen = published
-            gc.collect()  # An idle worker may never get to it, and a cycle would keep the old version on disk.
         return self._view
 
 
@@ -82,7 +83,7 @@ def _answer(call: bytes, views: _Views) -> bytes:
 def _confine(settings: Settings) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the server's to handle
     os.environ.update(ONE_THREAD)
-    threading.Thread(target=_end_with_server, daemon=True).start()
+    threading.Thread(target=end_with_server, daemon=True).start()
     if sys.platform == "linux":
         import resource
 
@@ -92,7 +93,7 @@ def _confine(settings: Settings) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a crash must not fill the disk
 
 
-def _end_with_server() -> None:
+def end_with_server() -> None:
     """Otherwise a runaway query would outlive a server that was killed. Oxigraph lets threads run meanwhile."""
     if server := multiprocessing.parent_process():
         server.join()
