@@ -8,7 +8,7 @@ SOURCE := app ontology extractors graph queries
 EDITABLE := --config-settings editable_mode=strict --editable
 
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test test-browser test-server bench-server conformance lint format bench wheel clean always
+.PHONY: help setup demo test test-browser test-server test-scale test-thorough bench-server conformance lint format bench wheel clean always
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -110,6 +110,16 @@ $(VENV)/servers: | $(BIN)/python
 bench-server: setup $(SERVERS) ## Measure the server beside oxigraph and rdflib-endpoint: make bench-server STORE=DIR
 	@test -n "$(STORE)" || (echo 'Name a store of news: make bench-server STORE=DIR'; false)
 	$(BIN)/python benchmarks/serving.py $(STORE) --peers $(SERVERS) $(BENCH_OPTIONS)
+
+VIRTUOSO ?= $(VENV)/virtuoso/bin/virtuoso-t
+
+$(VENV)/virtuoso/bin/virtuoso-t: | $(BIN)/python
+	@command -v micromamba > /dev/null || (echo "Install micromamba, or set VIRTUOSO to the program virtuoso-t."; false)
+	micromamba create --yes --quiet --prefix $(abspath $(VENV)/virtuoso) --channel conda-forge virtuoso-opensource
+
+test-scale: setup $(VIRTUOSO) $(SERVERS) ## Test on a Dask cluster, Virtuoso and an Oxigraph server, all on loopback
+	SEQUELA_VIRTUOSO="$(abspath $(VIRTUOSO))" SEQUELA_OXIGRAPH="$(abspath $(SERVERS))/bin/oxigraph" \
+		$(BIN)/python -m pytest -q -rs tests/scale/thorough
 
 wheel: setup ## Build the wheel into dist/
 	rm -rf build/lib

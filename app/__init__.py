@@ -14,6 +14,9 @@ from typing import TYPE_CHECKING
 __version__ = "0.2.0"
 
 if TYPE_CHECKING:
+    from sequela.erasing import Erased as Erased
+    from sequela.erasing import ErasureError as ErasureError
+    from sequela.exporting import ExportReport as ExportReport
     from sequela.extraction import InputError as InputError
     from sequela.extraction import extract as extract
     from sequela.extraction import extract_json as extract_json
@@ -42,8 +45,10 @@ if TYPE_CHECKING:
     from sequela.forecasts import Forecast as Forecast
     from sequela.forecasts import Prediction as Prediction
     from sequela.forecasts import Reading as Reading
+    from sequela.graph.additions.comparison import EventChange as EventChange
     from sequela.graph.additions.keeping import Addition as Addition
     from sequela.graph.additions.keeping import OntologyChange as OntologyChange
+    from sequela.graph.additions.wording import TermChange as TermChange
     from sequela.graph.analyses import Analysis as Analysis
     from sequela.graph.changes import Change as Change
     from sequela.graph.enrichment.endpoint import EndpointError as EndpointError
@@ -63,20 +68,33 @@ if TYPE_CHECKING:
     from sequela.idea_relations import ideas as ideas
     from sequela.ingestion import IngestReport as IngestReport
     from sequela.learning import LearnReport as LearnReport
+    from sequela.ontology.checks.report import Check as Check
+    from sequela.ontology.checks.report import CheckReport as CheckReport
+    from sequela.ontology.checks.report import Finding as Finding
     from sequela.ontology.errors import SequelaError as SequelaError
+    from sequela.ontology_preview import OntologyDiff as OntologyDiff
+    from sequela.ontology_tools import OntologyExport as OntologyExport
+    from sequela.ontology_tools import check_ontology as check_ontology
+    from sequela.ontology_tools import export_ontology as export_ontology
     from sequela.prediction import Forecaster as Forecaster
     from sequela.prediction import predict as predict
+    from sequela.publishing import PublishReport as PublishReport
     from sequela.queries.causes.result import Causes as Causes
+    from sequela.queries.gaps.records import Gap as Gap
+    from sequela.queries.gaps.records import Gaps as Gaps
+    from sequela.queries.gaps.records import Suggestion as Suggestion
     from sequela.queries.library import QueryError as QueryError
     from sequela.queries.library import named_queries as named_queries
     from sequela.queries.prediction.evaluation import BackTest as BackTest
     from sequela.queries.prediction.evaluation import EvaluationError as EvaluationError
     from sequela.queries.prediction.model import ModelError as ModelError
     from sequela.queries.remembering.years import Year as Year
+    from sequela.queries.remote.querying import Remote as Remote
     from sequela.queries.results import Iri as Iri
     from sequela.queries.results import Result as Result
     from sequela.remembering import recalled_years as recalled_years
     from sequela.remembering import remember as remember
+    from sequela.restoring import Restored as Restored
     from sequela.rule_status import RuleStatus as RuleStatus
     from sequela.serialisation import to_json as to_json
     from sequela.server.errors import ServeError as ServeError
@@ -93,6 +111,8 @@ if TYPE_CHECKING:
 else:
     # Hidden from type checkers, which would otherwise accept any name at all.
     _NAMES = {
+        "erasing": "Erased ErasureError",
+        "exporting": "ExportReport",
         "extraction": "InputError extract extract_json extract_text",
         "extractors.archaeology.annotations.passages": "AnnotationError",
         "extractors.archaeology.annotations.scoring": "Score",
@@ -102,7 +122,9 @@ else:
         "extractors.readers.sources": "Reader Rejection",
         "extractors.records": "Argument Document Entity Event Extraction Link Quantity Referent Site Span Term Time",
         "forecasts": "Chain Evidence Forecast Prediction Reading",
+        "graph.additions.comparison": "EventChange",
         "graph.additions.keeping": "Addition OntologyChange",
+        "graph.additions.wording": "TermChange",
         "graph.analyses": "Analysis",
         "graph.changes": "Change",
         "graph.enrichment.endpoint": "EndpointError",
@@ -112,25 +134,32 @@ else:
         "graph.ideas.result": "Ideas",
         "graph.imports.loading": "Import",
         "graph.imports.reading": "RdfError",
+        "graph.intensity.model": "TopicError",
+        "graph.intensity.result": "Topics",
         "graph.remembering.records": "Memory",
         "graph.remembering.result": "Remembering",
         "graph.remembering.scores": "RememberError",
-        "graph.intensity.model": "TopicError",
-        "graph.intensity.result": "Topics",
         "graph.removal": "NotFoundError",
         "graph.summary": "Status",
         "idea_relations": "ideas",
         "ingestion": "IngestReport",
         "learning": "LearnReport",
+        "ontology.checks.report": "Check CheckReport Finding",
         "ontology.errors": "SequelaError",
+        "ontology_preview": "OntologyDiff",
+        "ontology_tools": "OntologyExport check_ontology export_ontology",
         "prediction": "Forecaster predict",
+        "publishing": "PublishReport",
         "queries.causes.result": "Causes",
+        "queries.gaps.records": "Gap Gaps Suggestion",
         "queries.library": "QueryError named_queries",
         "queries.prediction.evaluation": "BackTest EvaluationError",
         "queries.prediction.model": "ModelError",
         "queries.remembering.years": "Year",
+        "queries.remote.querying": "Remote",
         "queries.results": "Iri Result",
         "remembering": "recalled_years remember",
+        "restoring": "Restored",
         "rule_status": "RuleStatus",
         "serialisation": "to_json",
         "server.errors": "ServeError",

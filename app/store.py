@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import IO, TYPE_CHECKING, Any
 
 from sequela import __version__
-from sequela.domains import FieldMaps, ModelPath, choose_domain
+from sequela.domains import FieldMaps, ModelPath, choose_domain, reader_for
 from sequela.extraction import OnReject, Sources, StorePath, as_reader
 from sequela.graph import summary
 from sequela.graph.analyses import Analysis, list_analyses, remove_analyses
@@ -25,6 +25,7 @@ from sequela.queries.results import Result, run_query
 
 if TYPE_CHECKING:
     from sequela.curation import Curation
+    from sequela.erasing import Erased
     from sequela.exporting import ExportReport
     from sequela.forecasts import Forecast
     from sequela.graph.ideas.result import Ideas
@@ -76,8 +77,9 @@ class Store:
         """
         self._snapshot = None
         archaeology = choose_domain(domain, model, threshold, field_map)
+        reader = reader_for(as_reader(sources), archaeology, field_map)
         ingestion = Ingestion(on_reject, on_progress)
-        return ingestion.run(self._folder, as_reader(sources), archaeology, self._base, workers, scheduler)
+        return ingestion.run(self._folder, reader, archaeology, self._base, workers, scheduler)
 
     def remove(
         self, ids: str | Iterable[str] | None = None, *, collection: str | None = None, erase: bool = False
@@ -87,8 +89,19 @@ class Store:
         `collection` tells apart documents that share an id. Given alone, it removes the whole collection.
         With `erase`, none of their text stays in the store's folder.
         """
+        if erase:
+            return self.erase(ids, collection=collection).removed
         self._snapshot = self._forecaster = None
-        return remove_documents(self._folder, [ids] if isinstance(ids, str) else ids, collection, erase=erase)
+        return remove_documents(self._folder, [ids] if isinstance(ids, str) else ids, collection)
+
+    def erase(
+        self, ids: str | Iterable[str] | None = None, *, collection: str | None = None, **options: Any
+    ) -> "Erased":
+        """Remove documents and leave none of their text in the folder. With none named, erase all removed before."""
+        from sequela.erasing import erase
+
+        self._snapshot = self._forecaster = None
+        return erase(self._folder, [ids] if isinstance(ids, str) else ids, collection, **options)
 
     def import_rdf(self, files: StorePath | Iterable[StorePath], *, name: str | None = None) -> list[Import]:
         """Load files of RDF, all or none, into the graph `name`, or each into one named after it. It is replaced."""
@@ -110,7 +123,7 @@ class Store:
         from sequela.restoring import restore
 
         self._snapshot = self._forecaster = None
-        return restore(self._folder, file, **options)
+        return restore(self._folder, file, base=self._base, **options)
 
     @property
     def ontology(self) -> "Curation":

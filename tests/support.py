@@ -162,7 +162,7 @@ def write(path, stories, base=None):
 def exported(path):
     stream = io.BytesIO()
     sequela.Store(path).export(stream)
-    return stream.getvalue()
+    return b"".join(line for line in stream.getvalue().splitlines(keepends=True) if not line.startswith(b"#"))
 
 
 def column(store, query, name=None, /, **parameters):
