@@ -11,6 +11,7 @@ from sequela.domains import Archaeology, model_version, read_records
 from sequela.extractors.readers.ledger import Ledger
 from sequela.extractors.readers.sources import Reader, Record, Rejection
 from sequela.extractors.records import Document, Extraction
+from sequela.graph.filing import filed
 from sequela.graph.folder import StoreFolder
 from sequela.graph.names import Names
 from sequela.graph.planning import Outcome, Planner
@@ -18,6 +19,7 @@ from sequela.graph.shared import Provenance, SharedNode, extractor_node
 from sequela.graph.statements import DocumentGraph, document_graph
 from sequela.graph.writer import open_writer
 from sequela.pipeline import make_setup, run_pipeline
+from sequela.record_settings import keep_settings
 
 _KEPT_REJECTIONS = 1000
 
@@ -70,15 +72,14 @@ class Ingestion:
         if first or folder.exists():
             with open_writer(folder, base) as writer, closing(Ledger()) as met:
                 extractor = extractor_node(writer.names, provenance)
-                to_extract = self._needed(chain([first] if first else [], records), Planner(writer, extractor.iri, met))
+                keep_settings(folder, archaeology)
+                named = filed(chain([first] if first else [], records), writer, folder)
+                to_extract = self._needed(named, Planner(writer, extractor.iri, met))
                 finish = partial(_to_graph, writer.names.base, extractor)
                 with closing(run_pipeline(to_extract, setup, finish, workers, scheduler)) as graphs:
                     for outcome, graph in graphs:
-                        if outcome == "added":
-                            writer.add(graph)
-                        else:
-                            writer.replace(graph.iri, graph)
-                        self._report.events += graph.events
+                        stored = writer.add(graph) if outcome == "added" else writer.replace(graph.iri, graph)
+                        self._report.events += (stored or graph).events
                         self._count(outcome)
         self._report.ignored_files = reader.ignored_files
         return self._report

@@ -14,7 +14,7 @@ from sequela.graph.shared_upkeep import Difference, is_crm_pointer, lines, share
 from sequela.graph.statements import DocumentGraph
 from sequela.ontology.vocabulary import SQ
 
-_POINTING_TO_SHARED = frozenset(
+POINTING_TO_SHARED = frozenset(
     NamedNode(SQ[name])
     for name in (
         "actedFor", "date", "dateline", "denotes", "extractedBy", "involves", "kind", "nationality", "place",
@@ -74,7 +74,7 @@ def _data(verb: str, quads: Iterable[str], graph: str) -> str:
 
 def _released(names: Names, deleted: Iterable[Quad]) -> set[str]:
     """What the deleted quads pointed to, save events, mentions and sites, which are never in the shared graph."""
-    targets = {quad.object for quad in deleted if quad.predicate in _POINTING_TO_SHARED or is_crm_pointer(quad)}
+    targets = {quad.object for quad in deleted if quad.predicate in POINTING_TO_SHARED or is_crm_pointer(quad)}
     iris = (target.value for target in targets if isinstance(target, NamedNode))
     own = tuple(names.prefixes[kind] for kind in ("event", "mention", "site"))
     return {iri for iri in iris if not iri.startswith(own)}

@@ -13,7 +13,7 @@ from sequela.graph.names import Names
 from sequela.graph.world import MEMBERSHIPS, OUTLINE_EDGES, TIES, classes_key, parse_key, roster_key, ties_key
 from sequela.ontology.vocabulary import BODY, CRM, CRMARCHAEO, CRMSCI, RDF, SQ
 
-_CRM_POINTERS = (CRM.iri, CRMARCHAEO.iri, CRMSCI.iri, SQ.siteType, SQ.period)
+CRM_POINTERS = (CRM.iri, CRMARCHAEO.iri, CRMSCI.iri, SQ.siteType, SQ.period)
 
 
 class Difference(NamedTuple):
@@ -151,7 +151,7 @@ class _Upkeep:
 
 def is_crm_pointer(quad: Quad) -> bool:
     """Whether a record's quad may bring a shared node, and that node's classes in CIDOC CRM."""
-    return quad.predicate.value.startswith(_CRM_POINTERS)
+    return quad.predicate.value.startswith(CRM_POINTERS)
 
 
 def _part_of(quad: Quad) -> str:

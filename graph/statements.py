@@ -28,7 +28,7 @@ STATUS_CLASSES = {
     "alleged": "Allegation",
 }
 
-_DIRECT_EDGES = {"cause": SQ.causes, "succession": SQ.precedes}
+DIRECT_EDGES = {"cause": SQ.causes, "succession": SQ.precedes}
 DIRECT_CONFIDENCE = 0.8
 """A direct triple shows no confidence, so a less certain link has only its node."""
 
@@ -193,8 +193,8 @@ class Builder:
         is_firm = link.confidence >= DIRECT_CONFIDENCE and self.happened.issuperset((link.cause, link.effect))
         if link.status != "happened":
             self.say(iri, SQ.linkStatus, string(link.status))
-        elif link.kind in _DIRECT_EDGES and is_firm:
-            self.link(cause, _DIRECT_EDGES[link.kind], effect)
+        elif link.kind in DIRECT_EDGES and is_firm:
+            self.link(cause, DIRECT_EDGES[link.kind], effect)
 
     def end_of_link(self, word: Span) -> str:
         if word in self.triggers:

@@ -14,7 +14,10 @@ from sequela.graph.folder import Manifest, StoreError, StoreFolder
 from sequela.graph.incidents.upkeep import Digests, Upkeep
 from sequela.graph.names import DEFAULT_BASE, Names
 from sequela.graph.replacement import replacement_update, world_update
+from sequela.graph.review.decisions import Decision
+from sequela.graph.review.upkeep import Reviser, Revision
 from sequela.graph.statements import DocumentGraph
+from sequela.graph.tallies.upkeep import update_tallies
 from sequela.ontology import files, world
 from sequela.ontology.vocabulary import OWL
 
@@ -60,13 +63,14 @@ def open_writer(folder: StoreFolder, base: str | None = None) -> Iterator["Write
                 writer.finish()
         finally:
             # Oxigraph has no close(), and holds its own lock until the last reference goes.
-            del writer.store
+            del writer.store, writer.review
             writer.digests.close()
 
 
 class Writer:
     def __init__(self, folder: StoreFolder, manifest: Manifest) -> None:
         self.folder = folder
+        folder.recover_database()
         self.names = Names(manifest.base)
         self.version = manifest.version
         """The published version."""
@@ -80,23 +84,57 @@ class Writer:
             self.store = Store(str(folder.database))
         except (OSError, RuntimeError) as error:
             raise StoreError(f"{folder.database} cannot be opened ({error}); restore it from a backup") from None
+        self.review = Reviser(self.store, self.names)
         self.digests = Digests()
         self._new = _NewDocuments(folder.path)
         self._changed = _Replacements()
         self._unflushed = 0
 
-    def add(self, graph: DocumentGraph) -> None:
-        """Store a document that is not there yet."""
-        self._new.add(graph)
-        if self._new.size >= BULK_BYTES:
-            self._load()
+    def add(self, graph: DocumentGraph) -> DocumentGraph:
+        """Store a document that is not there yet. Returns it as curators' decisions leave it."""
+        revision = self.review.revise(graph.iri, graph)
+        if revision.update:
+            self._enqueue(graph.iri, revision)
+        else:
+            self._new.add(graph)
+            if self._new.size >= BULK_BYTES:
+                self._load()
+        return revision.graph or graph
 
-    def replace(self, document: str, graph: DocumentGraph | None) -> None:
-        """Swap a stored document's graph for a new one, or for none, along with what only the old one supported."""
+    def replace(self, document: str, graph: DocumentGraph | None) -> DocumentGraph | None:
+        """Swap a stored document's graph for a new one, or for none, along with what only the old one supported.
+
+        `graph` is as extracted. Returns it as curators' decisions leave it. With none, its decisions go too.
+        """
+        revision = self.review.revise(document, graph)
+        self._enqueue(document, revision)
+        return revision.graph
+
+    def decide(self, made: Sequence[Decision], undone: Sequence[Decision] = ()) -> None:
+        """Record some decisions and delete others, all or none, and bring the documents into line."""
+        self.apply_decisions()
+        if made or undone:
+            update = self.review.recording(made, undone)
+            self.note([self.review.graph])
+            try:
+                self.store.update(update)
+            finally:
+                self.review = Reviser(self.store, self.names)
+            self.apply_decisions()
+
+    def apply_decisions(self) -> None:
+        """Write all that waits, and the documents that recorded decisions have yet to reach."""
+        self._load()
+        self._update()
+        for document in self.review.awaiting():
+            self.replace(document, self.review.as_extracted(document).to_graph())
+        self._update()
+
+    def _enqueue(self, document: str, revision: Revision) -> None:
         batch = self._changed
-        batch.graphs[document] = graph
-        batch.size += len(graph.quads) if graph else 0
-        if batch.size >= UPDATE_BYTES or len(batch.graphs) >= _UPDATE_DOCUMENTS:
+        batch.revisions[document] = revision
+        batch.size += len(revision.update) + (len(revision.graph.quads) if revision.graph else 0)
+        if batch.size >= UPDATE_BYTES or len(batch.revisions) >= _UPDATE_DOCUMENTS:
             self._update()
 
     def update_ontology(self) -> None:
@@ -116,8 +154,7 @@ class Writer:
 
     def finish(self) -> None:
         swapping.finish_swap(self)
-        self._load()
-        self._update()
+        self.apply_decisions()
         update_sites(self)
         Upkeep(self.folder, self.names, self.digests, self.version + 1).run(self.store, self.note)
         # The log may be that of a writer that was killed; its documents are whole, and are published with ours.
@@ -125,6 +162,7 @@ class Writer:
         if changes.log_file(self.folder, self.version + 1).exists() or not snapshots.is_whole(published):
             self.note([])
             imports.reconcile(self)
+            update_tallies(self)
             self._merge_files()
             snapshots.publish(self.folder, self.store, Manifest(self.names.base, self.version + 1))
             self.version += 1
@@ -159,10 +197,12 @@ class Writer:
 
     def _update(self) -> None:
         batch, self._changed = self._changed, _Replacements()
-        if batch.graphs:
-            update = replacement_update(self.store, self.names, batch.graphs)
-            with self._writing({iri: graph and graph.digest for iri, graph in batch.graphs.items()}):
-                self.store.update(update.sparql)
+        if graphs := {iri: revision.graph for iri, revision in batch.revisions.items()}:
+            update = replacement_update(self.store, self.names, graphs)
+            if reviewing := [revision.update for revision in batch.revisions.values() if revision.update]:
+                self.note([self.review.graph])
+            with self._writing({iri: graph and graph.digest for iri, graph in graphs.items()}):
+                self.store.update(";\n".join([update.sparql, *reviewing]))
             self._unflushed += update.quads
             if self._unflushed >= _MAX_UNFLUSHED_QUADS:
                 self._flush()
@@ -203,5 +243,5 @@ class _Replacements:
     """Documents that wait for an update, each with its new graph, or None if it is only to go."""
 
     def __init__(self) -> None:
-        self.graphs: dict[str, DocumentGraph | None] = {}
+        self.revisions: dict[str, Revision] = {}
         self.size = 0

@@ -85,7 +85,7 @@ class EventBuilder:
             entity=entity,
             event=None,
             referent=entity.referent,
-            role_of=_bearer(entity, agents) if slot == "role" else None,
+            role_of=bearer_of_role(entity, agents) if slot == "role" else None,
         )
 
     def _site_argument(self, event: Event, use: SiteUse) -> Argument:
@@ -124,7 +124,7 @@ class EventBuilder:
         return words.search(self._text, max(0, entity.span.start - 20), entity.span.start) is not None
 
 
-def _bearer(role: Entity, agents: Sequence[Entity]) -> Span | None:
+def bearer_of_role(role: Entity, agents: Sequence[Entity]) -> Span | None:
     """The nearest person among the agents, or else the nearest body."""
     named = [each for each in agents if each.label == "PERSNAME"] or [each for each in agents if each is not role]
     gaps = {max(each.span.start - role.span.end, role.span.start - each.span.end): each.span for each in named}

@@ -24,6 +24,11 @@ class Filler(NamedTuple):
     nature: Nature
 
 
+def named_classes(kind: str) -> tuple[str, ...]:
+    """What an entity of one of our kinds is in CRM."""
+    return crm.CLASSES[_NAMED[kind]] if kind in _NAMED else ()
+
+
 class Fillers:
     def __init__(self, builder: "Builder", extraction: Extraction, site: str) -> None:
         self._builder = builder
@@ -103,8 +108,7 @@ class Fillers:
         referent = entity.referent
         assert referent
         iri = self._builder.entity(referent)
-        if referent.kind in _NAMED:
-            classes = crm.CLASSES[_NAMED[referent.kind]]
+        if classes := named_classes(referent.kind):
             if referent.local and not referent.iri:
                 self._builder.say_all(iri, [(RDF.type, f"<{each}>") for each in classes])
             else:

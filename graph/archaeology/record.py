@@ -21,7 +21,7 @@ from sequela.ontology.vocabulary import CRM, DCTERMS, RDF, ROLE, SLOT, SQ
 if TYPE_CHECKING:
     from sequela.graph.statements import Builder
 
-_SLOTS = {
+SLOTS = {
     "agent": SQ.actor,
     "patient": SQ.object,
     "place": SQ.location,
@@ -104,7 +104,7 @@ class _Record:
         else:
             return
         if slot := crm.slot_of(argument):
-            builder.link(iri, _SLOTS.get(slot) or SLOT[quote(slot, safe="")], mention)
+            builder.link(iri, SLOTS.get(slot) or SLOT[quote(slot, safe="")], mention)
         if argument.role:
             builder.link(iri, ROLE[quote(argument.role, safe="")], mention)
 
