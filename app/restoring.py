@@ -14,7 +14,10 @@ from sequela.graph.names import Names
 from sequela.graph.snapshots import Snapshot, writing_lock
 
 _DRAFT = ".restoring"
-_PARTS = ("additions", "changes", "database", "enrichment", "imports.sqlite", "models", "snapshots")
+_PARTS = (
+    "additions", "changes", "database", "enrichment", "imports.sqlite", "models", "origins.sqlite", "settings",
+    "snapshots",
+)  # fmt: skip
 
 
 class Restored(NamedTuple):

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode, Store
@@ -13,8 +13,9 @@ from sequela.graph import changes
 from sequela.graph.analyses import last_document_change
 from sequela.graph.deposit.marks import DepositError, Opening, mark, read_opening
 from sequela.graph.enrichment.cache import cache_files, cached_rows
+from sequela.graph.filing import ORIGINS
 from sequela.graph.imports.carrying import carried_rows
-from sequela.graph.imports.claims import claims_file
+from sequela.graph.imports.claims import claims_file, read_sqlite
 from sequela.graph.imports.settling import is_outside
 from sequela.graph.names import Names
 from sequela.graph.snapshots import Snapshot
@@ -22,7 +23,7 @@ from sequela.ontology.vocabulary import SQ
 
 __all__ = ["belongings", "opening", "read_opening"]
 
-CLAIMS = "imports.jsonl"
+CLAIMS, ORIGIN_ROWS = "imports.jsonl", "origins.jsonl"
 MODEL_NAME = re.compile(r"\d+(-\d+)?", re.ASCII)
 _PIECE_BYTES = 48_000
 
@@ -55,6 +56,7 @@ def model_name(store: Store, names: Names) -> str | None:
 def _files(snapshot: Snapshot) -> Iterator[tuple[str, Iterable[bytes]]]:
     folder = snapshot.folder
     plain = [*folder.addition_files(), *folder.thesaurus_files()]
+    plain += sorted(folder.path.absolute().glob("settings/*.json"))
     if name := model_name(snapshot.store, snapshot.names):
         plain += sorted((folder.models / name).absolute().glob("*.npz"))
     for file in plain:
@@ -62,8 +64,16 @@ def _files(snapshot: Snapshot) -> Iterator[tuple[str, Iterable[bytes]]]:
     # The bytes of an SQLite file depend on its history, so its rows travel instead.
     tables = {CLAIMS: carried_rows(folder)} if claims_file(folder).exists() else {}
     tables |= {f"enrichment/{file.stem}.jsonl": cached_rows(file) for file in cache_files(folder)}
+    if (folder.path / ORIGINS).exists():
+        tables[ORIGIN_ROWS] = _origins(folder.path / ORIGINS)
     for name, rows in tables.items():
         yield name, (json.dumps(row).encode() + b"\n" for row in rows)
+
+
+def _origins(file: Path) -> Iterator[Sequence[object]]:
+    with read_sqlite(file) as database:  # all at once, since an ingest would wait for a slow reader
+        rows = database.execute("SELECT key, value FROM entries ORDER BY key").fetchall()
+    yield from rows
 
 
 def _content(file: Path) -> Iterator[bytes]:

@@ -45,7 +45,9 @@ def replacing_folder(path: Path) -> Iterator[Path]:
                 lock_file.unlink()
 
 
-def sync_files(folder: Path) -> None:
-    for file in filter(Path.is_file, folder.rglob("*")):
-        with file.open("r+b") as stream:
-            os.fsync(stream.fileno())
+def sync_files(folder: Path, but: Path | None = None) -> None:
+    """`but` is a folder within it whose files another keeps."""
+    for file in folder.rglob("*"):
+        if file.parent != but and file.is_file():
+            with file.open("r+b") as stream:
+                os.fsync(stream.fileno())

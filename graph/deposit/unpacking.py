@@ -6,17 +6,20 @@ import json
 import re
 import shutil
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import IO, Any, cast
 
 from pyoxigraph import RdfFormat, Store, parse, serialize
 
+from sequela.extractors.readers.ledger import Ledger
 from sequela.graph import changes, snapshots
-from sequela.graph.deposit.belongings import CLAIMS, MODEL_NAME, model_name
+from sequela.graph.deposit.belongings import CLAIMS, MODEL_NAME, ORIGIN_ROWS, model_name
 from sequela.graph.deposit.folders import sync_files
 from sequela.graph.deposit.loading import filling
 from sequela.graph.deposit.marks import MARK, DepositError, Opening, open_export, read_mark
 from sequela.graph.enrichment.cache import restore_cache
+from sequela.graph.filing import ORIGINS
 from sequela.graph.folder import FORMAT, Manifest, StoreFolder
 from sequela.graph.imports.carrying import restore_claims
 from sequela.graph.names import Names
@@ -27,7 +30,7 @@ MOST_VERSIONS = 1_000_000
 _FILE = r"[^/\\\0]{1,250}"
 _BELONGING = re.compile(
     rf"additions/{_FILE}\.ttl|additions/thesauri/{_FILE}\.nt|models/{MODEL_NAME.pattern}/\w+\.npz"
-    rf"|{re.escape(CLAIMS)}|enrichment/[0-9a-f]+\.jsonl",
+    rf"|{re.escape(CLAIMS)}|{re.escape(ORIGIN_ROWS)}|enrichment/[0-9a-f]+\.jsonl|settings/[0-9a-f]+\.json",
     re.ASCII,
 )
 _BLOCK_BYTES, _LONGEST_LINE = 2**20, 2**26
@@ -74,8 +77,11 @@ def _finish(folder: StoreFolder, names: Names, opening: Opening, sealed: int) ->
             restore_claims(folder, store, names, _taken_rows(claims))
         for answers in list(folder.path.glob("enrichment/*.jsonl")):
             restore_cache(answers.with_suffix(".sqlite"), _taken_rows(answers))
-        sync_files(folder.additions)
-        sync_files(folder.models)
+        if (origins := folder.path / ORIGIN_ROWS).exists():
+            with closing(Ledger(folder.path / ORIGINS)) as owners:
+                for key, owner in _taken_rows(origins):
+                    owners.put(str(key), str(owner))
+        sync_files(folder.path, but=folder.database)
         manifest = Manifest(names.base, opening.version)
         if opening.version:
             changes.begin_anew(folder, store, names, opening.version, opening.documents_version)

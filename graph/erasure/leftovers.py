@@ -16,7 +16,7 @@ from sequela.graph.imports.claims import claims_file, open_sqlite
 from sequela.graph.imports.settling import is_named
 from sequela.graph.snapshots import Snapshot, try_lock
 
-_CACHES = ("as-of", "explorer", "public")
+_CACHES = ("as-of", "earlier", "explorer", "public")
 _DRAFTS = (
     DRAFT,
     SPENT,
@@ -29,7 +29,7 @@ _DRAFTS = (
 )
 _KNOWN = (
     *_CACHES, *_DRAFTS, "additions", "changes", "database", "enrichment", "imports.sqlite*", "index.sqlite*", "models",
-    "publications", "snapshots", "store.json", "writer.lock",
+    "origins.sqlite*", "publications", "settings", "snapshots", "store.json", "writer.lock",
 )  # fmt: skip
 _PAUSE_SECONDS = 0.1
 

@@ -1,10 +1,12 @@
 """Restoring and erasing with the real extractor, learned rules, a server and an endpoint."""
 
+import gc
 import shutil
+import time
 
 import bagit
 import pytest
-from deposited import SECRETS, files_with, secret_story
+from deposited import BASE, SECRETS, files_with, secret_story
 
 import sequela
 from sequela.graph.enrichment.cache import cache_file, open_cache
@@ -59,6 +61,23 @@ def test_a_restored_store_predicts_ingests_and_serves_as_before(learned, tmp_pat
             assert "Ankara" in server.get("/", {"q": "earthquake"}, accept="text/html").text
 
 
+def test_files_keep_their_collections_and_field_maps(tmp_path):
+    files = [tmp_path / year / "wire" / "notes.csv" for year in ("2019", "2020")]
+    old, new = sequela.Store(tmp_path / "old"), sequela.Store(tmp_path / "new")
+    options = {"domain": "archaeology", "field_map": {"name": "steading"}}
+    for file in files:
+        file.parent.mkdir(parents=True)
+        file.write_text(f"id,steading,text\n1,Skelvoe,A bone pin was found in {file.parts[-3]}.\n")
+        old.ingest(file, **options)
+    old.export(tmp_path / "old.nq")
+    new.restore(tmp_path / "old.nq")
+    new.export(tmp_path / "new.nq")
+    assert (tmp_path / "new.nq").read_bytes() == (tmp_path / "old.nq").read_bytes()
+    assert files_with(tmp_path / "new" / "settings", "steading")
+    assert new.ingest(files[1], **options).unchanged == 1 and new.status().collections == old.status().collections
+    assert old.erase().not_searched == []  # so a new part of the store's folder is not overlooked
+
+
 def test_rules_and_predictions_go_only_with_their_precedents(learned, tmp_path):
     store = sequela.Store(path := shutil.copytree(learned, tmp_path / "store"))
     rules = store.rules().rules
@@ -67,6 +86,8 @@ def test_rules_and_predictions_go_only_with_their_precedents(learned, tmp_path):
     assert any(path.glob("as-of/*/model.npz")) and files_with(path, *SECRETS)
 
     store.remove("secret")
+    store = sequela.Store(path)
+    gc.collect()  # the earlier one's forecaster is a reader
     assert files_with(path, *SECRETS)
     done = run("remove", "--erase", "--store", path)
     assert "2 documents removed before" in done.stdout and "the learned rules" in done.stderr
@@ -76,6 +97,16 @@ def test_rules_and_predictions_go_only_with_their_precedents(learned, tmp_path):
     assert store.learn().rules
 
 
+def test_erasing_under_a_public_server(path):
+    with serving(path, "--profile", "public") as server:
+        named = f'ASK {{ ?who ?p "{WHO}" }}'
+        assert server.query(named).json()["boolean"] and files_with(path / "public", *SECRETS)
+        sequela.Store(path).erase("secret")
+        while (reply := server.query(named)).status == 503:
+            time.sleep(0.1)
+        assert not reply.json()["boolean"] and files_with(path, *SECRETS) == []
+
+
 def test_erasing_under_a_server(path):
     with serving(path) as server:
         assert SECRETS[0] in server.get("/", {"q": "ledger"}, accept="text/html").text
@@ -83,6 +114,21 @@ def test_erasing_under_a_server(path):
         assert SECRETS[0] not in server.get("/", {"q": "ledger"}, accept="text/html").text
         assert "Kabul" in server.get("/", {"q": "blast"}, accept="text/html").text
         assert files_with(path, *SECRETS) == []
+
+
+def test_decisions_travel_and_are_erased(path, tmp_path):
+    old, new = sequela.Store(path), sequela.Store(tmp_path / "new")
+    hid, said = (column(old, f'SELECT ?event {{ ?event sq:action "{verb}" }}')[0] for verb in ("hide", "say"))
+    old.review.reject(said, by="a curator")
+    old.review.accept(hid, by="a curator", note=f"the {SECRETS[2]} is real")
+    old.review.merge(f"{BASE}entity/person/{WHO.replace(' ', '_')}", f"{BASE}entity/person/Orin_Tal", by="a curator")
+    old.export(tmp_path / "full.nq")
+    new.restore(tmp_path / "full.nq")
+    assert new.review.decisions() == old.review.decisions()
+    assert "the merge that was decision 3" in new.erase("secret").dropped
+    assert files_with(tmp_path / "new", *SECRETS) == []
+    assert [each.item for each in new.review.undo()] == [said]
+    assert column(new, 'SELECT ?event { ?event sq:action "say" }') == [said]
 
 
 def test_what_is_the_users_own_is_named_and_kept(path, tmp_path):
@@ -98,8 +144,8 @@ def test_what_is_the_users_own_is_named_and_kept(path, tmp_path):
 
 def test_an_endpoints_answers_travel_and_are_erased(path, tmp_path):
     folder, address = StoreFolder(path), read_address("http://127.0.0.1:1/sparql")  # never asked
-    recipe, base = Construct("query", LINKED_DATA, "urn:blank:"), sequela.Store(path).status().base
-    people = [f"{base}entity/person/{name}" for name in ("Orin_Tal", WHO.replace(" ", "_"))]
+    recipe = Construct("query", LINKED_DATA, "urn:blank:")
+    people = [f"{BASE}entity/person/{name}" for name in ("Orin_Tal", WHO.replace(" ", "_"))]
     with open_cache(folder, address) as cache:
         cache.keep(recipe, {iri: [f'<{iri}> <http://example.org/born> "1961"'] for iri in people})
     assert sequela.Store(path).enrich(address.url, dialect="generic", limit=0).triples == 4
