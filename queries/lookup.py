@@ -68,7 +68,7 @@ def find_place(name: str, index: Index) -> str:
 
 def find_area(name: str, index: Index) -> str:
     """One in the store or, failing that, in the gazetteer: to ask what happened there is then no mistake."""
-    found = place_in_store(name, index) or _one_place(name, _known_places(name), index)
+    found = place_in_store(name, index) or _one_place(name, known_places(name), index)
     if not found:
         near = did_you_mean(near_names(name, index, SQ.Place))
         raise QueryError(f"no place is called {name!r}; {near}`sequela query places` lists those with events")
@@ -87,7 +87,7 @@ def place_in_store(name: str, index: Index) -> str | None:
     return _one_place(name, [iri for iri in places if gazetteer.place(iri)], index) or min(places, default=None)
 
 
-def _known_places(name: str) -> list[str]:
+def known_places(name: str) -> list[str]:
     inner, comma, outer = name.rpartition(",")
     places = [place.iri for place in gazetteer.candidates(name)]
     if comma and not places:

@@ -6,6 +6,7 @@ that JSON are relative to the base, so an export under another base carries it u
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, cast
 
 from pyoxigraph import Literal as Text
@@ -21,6 +22,7 @@ What = Literal["event", "link", "edge", "entity"]
 State = Literal["applied", "overruled", "lapsed"]
 
 _BASE = "~/"
+_EMPTY: Mapping[str, Any] = MappingProxyType({})
 
 
 class Decision(NamedTuple):
@@ -44,10 +46,10 @@ class Decision(NamedTuple):
     """The quotation's offset."""
     request: str = ""
     """A digest of what was asked for, by which a repeat is known."""
-    changes: Mapping[str, Any] = {}
+    changes: Mapping[str, Any] = _EMPTY
     kept: tuple[Triple, ...] = ()
     """The item as it was extracted, for when a later model does not find it."""
-    nodes: Nodes = {}
+    nodes: Nodes = _EMPTY
 
 
 def review_graph(names: Names) -> str:
