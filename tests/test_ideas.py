@@ -216,7 +216,7 @@ def test_lists_are_read_as_people_save_them(tmp_path, name, content):
         ("a.txt", b"oil\n???\n", r"a.txt:2: '\?\?\?' has no word"),
         ("a.txt", b"*ism\n", "a.txt:1: a star"),
         ("a.txt", b"\n", "no ideas in it"),
-        ("a.txt", b"caf\xe9\n", "not UTF-8"),
+        ("a.txt", b"Wa\xb3\xeasa\n", "not UTF-8"),
         ("a.csv", b"oil\nwheat\n", "no column holds the idea"),
         ("a.csv", b"idea,terms\noil,crude,tar\n", "a.csv:2: the row has 3 cells"),
         ("a.csv", b'idea\n"oil\n', "a.csv:2: the row is not valid CSV"),

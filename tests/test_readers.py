@@ -1,5 +1,6 @@
 import datetime
 import gzip
+import hashlib
 import json
 import os
 import re
@@ -7,10 +8,11 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sample_files import read
 
+from sample_files import read
 from sequela import Reader, SequelaError
 from sequela.extractors.readers.cleaning import clean_text
+from sequela.extractors.readers.fields import canonical_json, make_document
 from sequela.extractors.readers.limits import MAX_CHARACTERS, MAX_LINE
 from support import write_lines
 
@@ -190,6 +192,15 @@ def test_the_fingerprint_follows_the_content_only():
     assert len({fingerprint(record | change) for change in changes}) == len(changes)
 
 
+@given(st.text(), st.dictionaries(st.text(), st.text() | st.lists(st.text()) | st.floats() | st.integers()))
+def test_the_fingerprint_is_that_of_the_canonical_json(text, fields):
+    document, fingerprint = make_document(
+        {f"_{key}": value for key, value in fields.items()} | {"text": f"A{text}"}, ""
+    )
+    said = canonical_json([None, None, None, document.text, document.fields])
+    assert fingerprint == hashlib.blake2b(said.encode(), digest_size=16).hexdigest()
+
+
 def test_python_values_become_json():
     record = {"text": "Rain.", "date": datetime.date(2010, 3, 12), "score": float("nan"), "tags": ("a\x1b",)}
     (document,), _ = read(record)
@@ -200,6 +211,7 @@ def test_python_values_become_json():
 @given(st.text(st.characters() | st.characters(categories=["Cc", "Cs"])))
 def test_cleaning_keeps_lengths_and_leaves_only_what_xml_can_hold(text):
     cleaned = clean_text(text)
+    assert clean_text("." * 200 + text)[200:] == cleaned
     assert len(cleaned) == len(text)
     assert re.fullmatch("[\t\n\x20-\x7e\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]*", cleaned)
     assert all(new == old for new, old in zip(cleaned, text, strict=True) if old.isprintable())

@@ -112,14 +112,15 @@ def ideas(files: tuple[str, ...], format: str, plot: str | None, **options: Any)
 def _keywords(files: Sequence[str], options: dict[str, Any], subjects: Sequence[str]) -> dict[str, Any]:
     """The command's options as those of `sequela.ideas`."""
     reading = reader_keywords(options)
+    collection = reading.pop("collection")
     background, given = options.pop("background"), options.pop("given")
     if given and options["own"] is None and not options["kinds"]:
         options["kinds"] = "list"
     if click.get_current_context().get_parameter_source("store") is ParameterSource.DEFAULT:
         options["store"] = None
     return {
-        "sources": sequela.Reader(files, **reading) if files else None,
-        "background": sequela.Reader(background, **reading | {"collection": None}) if background else None,
+        "sources": sequela.Reader(files, collection=collection, **reading) if files else None,
+        "background": sequela.Reader(background, **reading) if background else None,
         "save": not options.pop("no_save"),
         "also": given,
         "focus": subjects,

@@ -14,7 +14,7 @@ def renamed(record: Any, field_map: FieldMap, read_date: Callable[[object], obje
 
     A column that only has a usual name must hold the right kind of value: "published" may well be true or false.
     """
-    if not isinstance(record, Mapping) or not (plan := _plan(tuple(record), field_map)):
+    if not isinstance(record, (dict, Mapping)) or not (plan := _plan(tuple(record), field_map)):
         return record
     fields, own = dict(record), {}
     for field, keys, displaced in plan:
@@ -24,8 +24,8 @@ def renamed(record: Any, field_map: FieldMap, read_date: Callable[[object], obje
                 fields.pop(key, None)
             # Its namesake must not be taken for it, nor be lost.
             fields |= {f"original_{field}": fields.pop(key) for key in displaced if key in fields}
-        elif key := next((key for key in keys if key in fields and _suits(field, fields[key], read_date)), None):
-            own[field] = fields.pop(key)
+        elif usual := next((key for key in keys if key in fields and _suits(field, fields[key], read_date)), None):
+            own[field] = fields.pop(usual)
     return fields | own if own else record
 
 

@@ -92,7 +92,7 @@ def _set_limits() -> None:
 
 
 def _serve() -> None:
-    while sys.stdin.buffer.peek():  # type: ignore[attr-defined]
+    while sys.stdin.buffer.peek():  # type: ignore[union-attr]
         parse, data = pickle.load(sys.stdin.buffer)
         _set_limits()
         try:

@@ -47,7 +47,7 @@ def read_date(value: object, order: DateOrder | None = None) -> str | None:
     if not written:
         return None
     try:
-        if not isinstance(value, str | int | float) or len(written) > _MAX_LENGTH:
+        if not isinstance(value, (str, int, float)) or len(written) > _MAX_LENGTH:
             raise ValueError
         return _read(written, order)
     except (ValueError, ArithmeticError):

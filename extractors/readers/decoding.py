@@ -16,7 +16,7 @@ UNDECODED = re.compile("[\udc80-\udcff]")
 # What Windows and Macs save English in. Among all its encodings, chardet takes "£5" for Greek.
 _CANDIDATES = ("cp1252", "mac_roman", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # The look of another code page: "Wa³êsa", "Ïðèâåò".
-_GARBLED = re.compile("[A-Za-z][¡-¦¨¬¯±³¶¸¹¼-¿ƒ„‚†‡ˆ‰‹›][^\\W\\d]|[À-ÿ]{5}")
+_GARBLED = re.compile("[A-Za-z][¡-¦¨¬¯±³¶¸¹¼-¿ƒ„‚†‡ˆ‰‹›≤≥≠≈∂∑∏∫√∆◊˘-˝][^\\W\\d]|[À-ÿ]{5}")
 _BLOCK = 1 << 16
 
 

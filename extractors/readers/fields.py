@@ -3,7 +3,10 @@
 import hashlib
 import json
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
+
+import orjson
 
 from sequela.extractors.readers.cleaning import RecordError, clean_value
 from sequela.extractors.readers.dates import read_date
@@ -31,11 +34,11 @@ def make_document(
 
     With neither an id nor a default, it is named by its fingerprint, which holds when lines are added or reordered.
     """
-    if not isinstance(record, Mapping):
+    if type(record) is not dict and not isinstance(record, Mapping):
         raise RecordError('the record is not a JSON object; write it like {"id": "1", "text": "..."}')
     fields: dict[str, Any] = clean_value(record)
     if field_map is None or field_map.is_for_news:
-        own = {name: fields.pop(_spelling(name, fields), None) for name in OWN_FIELDS}
+        own = {name: fields.pop(key, None) for name, key in _spellings(tuple(fields))}
     else:
         own = _mapped(fields, field_map)
     title, body = _words("title", own["title"]), _words("text", own["text"])
@@ -43,18 +46,29 @@ def make_document(
         others = f" (it has {', '.join(map(repr, list(fields)[:8]))})" if fields else ""
         way_out = 'give it a "text" or a "title", or name its column with --field text=COLUMN'
         raise RecordError(f"the record has no text; {way_out}{others}")
-    text = "\n\n".join(part for part in (title, body) if part is not None)
+    text = f"{title}\n\n{body}" if title and body else title or body or ""
     if len(text) > MAX_CHARACTERS:
         raise RecordError(f"the document is longer than the limit of {MAX_CHARACTERS:,} characters; split it")
     own_id, date = identifier(own["id"]), read_date(own["date"])
-    said = canonical_json([own_id, date, title, body, fields])
-    fingerprint = hashlib.blake2b(said.encode(), digest_size=16).hexdigest()
+    said = [own_id, date, title, body, fields]
+    # orjson is quicker, and writes the same unless there are numbers.
+    written = orjson.dumps(said, option=orjson.OPT_SORT_KEYS) if _is_words(fields) else canonical_json(said).encode()
+    fingerprint = hashlib.blake2b(written, digest_size=16).hexdigest()
     return Document(collection, own_id or default_id or fingerprint[:16], text, title, date, fields), fingerprint
 
 
-def _spelling(name: str, fields: Mapping[str, Any]) -> str:
-    """The key that holds one of our own fields: "Text" serves where there is no "text"."""
-    return name if name in fields else next((key for key in fields if key.strip().lower() == name), name)
+@lru_cache(maxsize=256)
+def _spellings(keys: tuple[str, ...]) -> list[tuple[str, str]]:
+    """The key that holds each of our own fields: "Text" serves where there is no "text"."""
+    spelled = {key.strip().lower(): key for key in reversed(keys)}
+    return [(name, name if name in keys else spelled.get(name, name)) for name in OWN_FIELDS]
+
+
+def _is_words(fields: Mapping[str, Any]) -> bool:
+    for value in fields.values():
+        if type(value) is not str and not (type(value) is list and {str}.issuperset(map(type, value))):
+            return False
+    return True
 
 
 def _mapped(fields: dict[str, Any], field_map: FieldMap) -> dict[str, Any]:
@@ -76,7 +90,7 @@ def _words(name: str, value: object) -> str | None:
 def identifier(value: object, field: str = "id") -> str | None:
     if value is None:
         return None
-    if isinstance(value, bool | list | dict):
+    if isinstance(value, (bool, list, dict)):
         raise RecordError(f'"{field}" is {canonical_json(value)[:40]}; make it a string or a number')
     # Data frames turn 7 into 7.0 when the column has a gap.
     name = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()

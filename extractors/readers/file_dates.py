@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 
 from sequela.extractors.readers.cleaning import RecordError
 from sequela.extractors.readers.dates import AmbiguousDate, DateOrder, order_shown, read_date
+from sequela.ontology.errors import SequelaError
 
 _SHORT_YEAR = re.compile(r"\d\d?[-/. ](?:\d\d?|[A-Za-z]{3,9})[-/. ]\d\d(?: .*)?", re.ASCII)
 
@@ -41,6 +42,13 @@ class FileDates:
         if isinstance(value, str) and not value[:4].isdigit():
             self._shown.add(order_shown(value))
         return date
+
+
+def check_pattern(pattern: str) -> None:
+    with suppress(ValueError, re.error):
+        if datetime.strptime(datetime(2010, 3, 12, tzinfo=UTC).strftime(pattern), pattern).year == 2010:
+            return
+    raise SequelaError(f"{pattern!r} is not a date format with a year; write it like %d/%m/%y")
 
 
 def order_of(dates: Iterable[str]) -> DateOrder | None:

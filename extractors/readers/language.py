@@ -7,12 +7,14 @@ from typing import Any
 from sequela.extractors.readers.cleaning import RecordError
 from sequela.extractors.tagger import files
 
-_START = 200
+_GLANCE = 120
 _SAMPLE = 2000
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]")
 _ENDING = re.compile("(?:s|es|ed|d|ing|ly)$")
-_ENGLISH_GRAMMAR = "the of to and at by on it as for with from was were has had are its his her not but says after over"
+_ENGLISH_GRAMMAR = (
+    "the a an in of to and at by on it as for with from was were has had are its his her not but says after over"
+)
 _ONLY_ENGLISH = frozenset(("the", "and", "with", "from", "were", "says", "said", "after", "that", "which"))
 _FOREIGN_GRAMMAR = (
     "der die das und den dem des ein eine einen mit von zu zum zur im auf aus bei nach für über nicht ist sich wird "
@@ -27,12 +29,13 @@ _LEAST_CONFIDENCE = 0.6
 
 def check_english(text: str) -> None:
     """Nearly all English passes on its words alone, in microseconds. The model, slow to load, judges the rest."""
-    words = text[:_START].lower().split()
+    glance = _middle(text, _GLANCE)
+    if " the " in glance or " and " in glance or " with " in glance:
+        return
+    words = glance.lower().split()
     if 5 * len(_english().intersection(words)) >= 2 * len(words) and _FOREIGN.isdisjoint(words):
         return
-    # A citation or a list of names may open an English text.
-    middle = max(0, (len(text) - _SAMPLE) // 2)
-    sample = text[middle : middle + _SAMPLE]
+    sample = _middle(text, _SAMPLE)
     is_unspaced = 2 * len(_UNSPACED.findall(sample)) > len(sample)
     if is_unspaced or _is_suspect(sample):
         ranking = dict(_identifier().rank(sample))
@@ -40,6 +43,12 @@ def check_english(text: str) -> None:
         if is_unspaced or (language != "zxx" and ranking[language] >= _LEAST_CONFIDENCE and ranking["en"] < 0.01):
             way_out = "translate it, or give --any-language"
             raise RecordError(f"the text is not English (it looks like {language!r}); {way_out}")
+
+
+def _middle(text: str, length: int) -> str:
+    """A title or a citation in another language may open or close a text."""
+    start = (len(text) - length) // 2
+    return text[start : start + length] if start > 0 else text
 
 
 def _is_suspect(text: str) -> bool:

@@ -15,7 +15,7 @@ from sequela.extractors.readers.columns import renamed
 from sequela.extractors.readers.dates import AmbiguousDate, DateOrder
 from sequela.extractors.readers.field_map import FieldMap, FieldMaps, read_news_map
 from sequela.extractors.readers.fields import make_document
-from sequela.extractors.readers.file_dates import FileDates
+from sequela.extractors.readers.file_dates import FileDates, check_pattern
 from sequela.extractors.readers.file_types.choice import FORMATS
 from sequela.extractors.readers.formats import Raw
 from sequela.extractors.readers.language import check_english
@@ -80,8 +80,8 @@ class Reader:
             raise SequelaError(f"{date_order!r} is not a date order; use dmy or mdy")
         if input_format not in (None, *FORMATS):
             raise SequelaError(f"{input_format!r} is not an input format; use {', '.join(FORMATS)}")
-        if date_format is not None and "%y" not in date_format.lower():
-            raise SequelaError(f"the date format {date_format!r} has no year; write it like %d/%m/%y")
+        if date_format is not None:
+            check_pattern(date_format)
         self._sources = [sources] if isinstance(sources, str | os.PathLike | Mapping) else sources
         self._collection = collection and clean_text(collection)
         self._field_map = read_news_map(field_map)
@@ -158,7 +158,7 @@ class Reader:
         try:
             if isinstance(raw.value, RecordError):
                 return Rejection(source, raw.line, str(raw.value))
-            value = renamed(raw.value, field_map, dates.read) if field_map.is_for_news else raw.value
+            value: Any = renamed(raw.value, field_map, dates.read) if field_map.is_for_news else raw.value
             document, fingerprint = make_document(value, "", raw.default_id, dates.read, field_map)
             if not self._any_language:
                 check_english(document.text)
@@ -166,8 +166,9 @@ class Reader:
             if isinstance(error, AmbiguousDate) and not dates.is_settled:
                 raise
             return Rejection(source, raw.line, str(error))
-        for field in [field for field in unmet if not field_map.is_for_news or value[field] is not None]:
-            del unmet[field]
+        for field in [*unmet] if unmet else ():
+            if not field_map.is_for_news or value[field] is not None:
+                del unmet[field]
         former = None
         if value is not raw.value and not field_map.given:
             with suppress(RecordError):

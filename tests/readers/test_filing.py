@@ -3,7 +3,6 @@
 import shutil
 
 from sample_files import read, saved, zipped
-
 from sequela import Reader, Store
 from sequela.graph.filing import filed
 from sequela.graph.folder import StoreFolder

@@ -11,8 +11,8 @@ from email.message import EmailMessage
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sample_files import PAGE, SCAN, STORY, pdf, read, saved, tarred, warc, with_part, word, workbook, zipped
 
+from sample_files import PAGE, SCAN, STORY, pdf, read, saved, tarred, warc, with_part, word, workbook, zipped
 from sequela import Reader
 from sequela.commands.options import INPUT_FORMATS
 from sequela.extractors.readers.file_types import json_files
@@ -100,6 +100,7 @@ def test_a_mailbox_is_parted_only_at_its_envelopes(tmp_path):
     second = b"\nFrom al Sat Mar 13 08:00:00 2010\nSubject: Rain\n\nFrom here it looks wet.\n>From there too.\n"
     first, second = read(saved(tmp_path / "a.mbox", mailbox() + second))[0]
     assert first.fields == {"author": "Zoë Reed"}
+    assert read(saved(tmp_path / "a.eml", mailbox()))[0][0].text == TEXT
     assert second.text == "Rain\n\nFrom here it looks wet.\nFrom there too."
 
 
@@ -132,7 +133,7 @@ def test_a_pdf_gives_paragraphs_without_running_heads(tmp_path):
     )
     pages = [["Flood hits valley", *one.split("\n")], other.split("\n")[:1], other.split("\n")[1:]]
     data = pdf(*(["The Courier", *lines, f"Page {number}"] for number, lines in enumerate(pages, 1)))
-    assert read(saved(tmp_path / "a.pdf", data))[0][0].text == TEXT
+    assert read(saved(tmp_path / "a.pdf", data))[0][0].text == f"The Courier\n\n{TEXT}"
 
 
 def test_scans_are_reported(tmp_path):

@@ -1,4 +1,5 @@
 import pytest
+
 from sample_files import read
 
 

@@ -5,8 +5,8 @@ import datetime
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sample_files import read, saved, workbook
 
+from sample_files import read, saved, workbook
 from sequela import Reader, SequelaError
 from sequela.extractors.readers.attention.events import read_events
 from sequela.extractors.readers.attention.views import read_views
@@ -91,6 +91,8 @@ def test_short_years_need_their_format(tmp_path):
     path = saved(tmp_path / "a.csv", "date,text\n3/4/20,Rain.\n2020-05,Snow.")
     assert "--date-format" in read(path)[1][0].cause
     assert [document.date for document in read(path, date_format="%m/%d/%y")[0]] == ["2020-03-04", "2020-05"]
+    with pytest.raises(SequelaError, match="not a date format"):
+        Reader(path, date_format="mm/dd/yy")
 
 
 @given(st.text(), st.text(), st.sampled_from(["utf-8", "utf-16"]))

@@ -92,4 +92,4 @@ def _date(entry: Any) -> str | None:
         return read_date(entry[name])
     except RecordError:
         moment = entry.get(f"{name}_parsed") if "/" not in entry[name] else None
-        return datetime(*moment[:5], tzinfo=UTC).isoformat() if moment else str(entry[name])
+        return datetime(*moment[:5]).replace(tzinfo=UTC).isoformat() if moment else str(entry[name])

@@ -16,6 +16,7 @@ _STAMP = 100
 """A scan may bear this many characters of real text, such as a page number or an archive's stamp."""
 _SOFT_HYPHEN = re.compile("[\x02\ufffe\xad](?:\r\n)?")  # PDFium's marks for a word that a line's end broke
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_ITEM = re.compile(r"[•▪◦–] |\d{1,2}(?:\.\d{1,2})*\.? [A-Z]")
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 
 
@@ -58,7 +59,7 @@ def _is_picture(page: Any) -> bool:
 
 
 def _without_margins(pages: list[list[str]]) -> list[str]:
-    """The lines, less page numbers and whatever heads or ends most pages."""
+    """The lines, less page numbers and whatever heads or ends most pages. The very first may be the title."""
 
     def shape(line: str) -> str:
         return re.sub(r"\d+", "0", line)
@@ -67,9 +68,9 @@ def _without_margins(pages: list[list[str]]) -> list[str]:
     running = {"0", *(form for form, times in edges.items() if times > max(2, len(pages) / 3))}
     return [
         line
-        for lines in pages
+        for number, lines in enumerate(pages)
         for at, line in enumerate(lines)
-        if 0 < at < len(lines) - 1 or len(lines) == 1 or shape(line) not in running
+        if 0 < at < len(lines) - 1 or len(lines) == 1 or number == at == 0 or shape(line) not in running
     ]
 
 
@@ -78,6 +79,8 @@ def _paragraphs(lines: list[str]) -> str:
     parts = []
     for at, line in enumerate(lines):
         full = max(map(len, lines[max(0, at - 2) : at + 3]))
-        goes_on = len(line) > 0.75 * full or "".join(lines[at + 1 : at + 2])[:1].islower()
+        following = "".join(lines[at + 1 : at + 2])
+        is_before_item = line.endswith((".", ":")) and _ITEM.match(following)
+        goes_on = following[:1].islower() or (len(line) > 0.75 * full and not is_before_item)
         parts += [line, " " if goes_on else "\n\n"]
     return "".join(parts).strip()

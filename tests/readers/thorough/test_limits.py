@@ -10,6 +10,7 @@ import sys
 import tarfile
 
 import pytest
+
 from sample_files import PAGE, pdf, saved, tarred, warc, with_part, word, workbook, zipped
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs RLIMIT_AS")
