@@ -7,11 +7,14 @@ from typing import IO
 
 from pyoxigraph import NamedNode, RdfFormat
 
+from sequela import __version__
 from sequela.graph import changes
+from sequela.graph.folder import StoreFolder
+from sequela.graph.names import Names
 from sequela.graph.remote import checking, sending
 from sequela.graph.remote.batches import DEFAULT_QUADS, Batches
-from sequela.graph.remote.client import DEFAULT_TIMEOUT, Client
-from sequela.graph.remote.ledger import Ledger, ledger_file, open_ledger
+from sequela.graph.remote.client import Client
+from sequela.graph.remote.ledger import Ledger, delete_ledger, ledger_file, open_ledger
 from sequela.graph.remote.marker import Marker, read_markers, write_marker
 from sequela.graph.snapshots import Snapshot
 from sequela.ontology.errors import SequelaError
@@ -44,15 +47,18 @@ def publish(
     endpoint: str,
     *,
     update_endpoint: str | None = None,
+    profile: str | None = None,
     replace: bool = False,
     verify: bool = False,
     batch_size: int = DEFAULT_QUADS,
-    timeout: float = DEFAULT_TIMEOUT,
+    timeout: float | None = None,
     on_progress: Callable[[PublishReport], object] | None = None,
 ) -> PublishReport:
     """Send what the target lacks, and remove what has gone. If the run fails, the next goes on from there."""
     if batch_size < 1:
         raise SequelaError(f"{batch_size} is not a number of quads; give 1 or more")
+    if profile not in (None, "public"):
+        raise SequelaError(f"the profile {profile!r} cannot be published; give public, or none")
     reader = Client(endpoint, timeout)
     writer = Client(update_endpoint, timeout) if update_endpoint else reader
     names, folder = snapshot.names, snapshot.folder
@@ -60,36 +66,55 @@ def publish(
     known = next((each for each in markers if ledger_file(folder, each.publication).exists()), None)
     if not (replace or known) and (markers or checking.our_graphs(reader, names)):
         raise reader.error(f"has graphs under {names.base} that this store did not send; {_REPLACE}")
-    publication = known.publication if known and not replace else secrets.token_hex(8)
-    with open_ledger(folder, publication) as ledger:
-        run = _Run(snapshot, reader, writer, ledger, batch_size, on_progress)
+    is_resumed = known is not None and not replace
+    marker = known if known and is_resumed else Marker(secrets.token_hex(8), "", 0, False)
+    with open_ledger(folder, marker.publication) as ledger:
+        if is_resumed:
+            marker = _checked_marker(reader, names, ledger, profile)
+        run = _Run(snapshot, profile, reader, writer, ledger, batch_size, on_progress)
         if replace:
-            run.clear(publication)
-        elif known:
-            # Again, since another run may have ended before this one had the lock.
-            known = next(
-                (each for each in read_markers(reader, names) if each.run in ledger.setting("runs").split()), None
-            )
-            if known is None:
-                raise reader.error(f"was filled from another copy of this store, or is an old backup; {_REPLACE}")
-        return run.publish(known if known and not replace else Marker(publication, "", 0, False), verify)
+            run.clear(marker.publication)
+            if known:
+                delete_ledger(folder, known.publication)
+        return run.publish(marker, verify)
+
+
+def _checked_marker(reader: Client, names: Names, ledger: Ledger, profile: str | None) -> Marker:
+    """Read again, since another run may have ended before this one had the lock."""
+    marker = next((each for each in read_markers(reader, names) if each.run in ledger.setting("runs").split()), None)
+    if marker is None:
+        raise reader.error(f"was filled from another copy of this store, or is an old backup; {_REPLACE}")
+    if ledger.setting("profile") and profile is None:
+        raise reader.error("holds the public profile; give --profile public again, or --replace to send everything")
+    return marker
+
+
+def _public_copy(snapshot: Snapshot) -> tuple[Snapshot, str]:
+    """The one that `serve` keeps too, and what says by which rules it was made."""
+    from sequela.graph.export import mirror
+
+    copy = StoreFolder(snapshot.folder.path / "public")
+    mirror.update_mirror(snapshot, copy, __version__)
+    return Snapshot(copy), f"public {mirror.RULES} {__version__}"
 
 
 class _Run:
     def __init__(
         self,
         snapshot: Snapshot,
+        profile: str | None,
         reader: Client,
         writer: Client,
         ledger: Ledger,
         batch_size: int,
         on_progress: Callable[[PublishReport], object] | None,
     ) -> None:
-        self._snapshot, self._names = snapshot, snapshot.names
+        self._folder, self._names = snapshot.folder, snapshot.names
+        self._snapshot, self._profile = _public_copy(snapshot) if profile else (snapshot, "")
         self._reader, self._writer, self._ledger = reader, writer, ledger
         self._batches = Batches(writer, batch_size, ledger.commit, self._count_request)
         self._on_progress = on_progress
-        self._report = PublishReport(reader.name, snapshot.manifest.version)
+        self._report = PublishReport(reader.name, self._snapshot.manifest.version)
 
     def clear(self, publication: str) -> None:
         """Under a marker that no ledger knows, so that if this is cut short, only --replace goes on."""
@@ -105,8 +130,11 @@ class _Run:
     def publish(self, marker: Marker, verify: bool) -> PublishReport:
         report = self._report
         report.from_version = marker.version
+        if not marker.run:  # first, so that a target which takes no updates is found out at once
+            self._ledger.set(profile=self._profile)
+            marker = self._mark(marker)
         self._queue()
-        if self._ledger.count_due() or not marker.is_whole:
+        if self._ledger.count_due():
             marker = self._mark(marker._replace(is_whole=False))
             self._send()
         if faulty := self._faulty(verify):
@@ -121,15 +149,20 @@ class _Run:
         return report
 
     def _queue(self) -> None:
-        folder, version, ledger = self._snapshot.folder, self._report.version, self._ledger
+        folder, version, ledger = self._folder, self._report.version, self._ledger
         queued = int(ledger.setting("queued") or 0)
-        start = changes.Position(queued + 1, 0)
-        if 0 < queued <= version and all(changes.log_file(folder, n).exists() for n in range(queued + 1, version + 1)):
-            ledger.queue(changes.noted_since(folder, start, version))
-        else:
+        has_log = all(changes.log_file(folder, number).exists() for number in range(queued + 1, version + 1))
+        stored = (graph.value for graph in self._snapshot.store.named_graphs())
+        if not (0 < queued <= version and has_log and ledger.setting("profile") == self._profile):
             ledger.queue_all()
-            ledger.queue(graph.value for graph in self._snapshot.store.named_graphs())
-        ledger.set(queued=version)
+            ledger.queue(stored)
+        elif queued < version:
+            ledger.queue(changes.noted_since(folder, changes.Position(queued + 1, 0), version))
+            if self._profile:  # what it shows of one graph may follow from another
+                shared = self._names.prefixes["graph"]
+                ledger.queue([each.graph for each in ledger.graphs(shared)])
+                ledger.queue(graph for graph in stored if graph.startswith(shared))
+        ledger.set(queued=version, profile=self._profile)
         ledger.commit()
 
     def _mark(self, marker: Marker) -> Marker:

@@ -14,6 +14,7 @@ from sequela.commands.terminal import Progress, counted, tell
 @click.command()
 @click.argument("endpoint")
 @click.option("--update-endpoint", metavar="URL", help="Where updates go, if the target has a second address for them.")
+@click.option("--profile", type=click.Choice(["public"]), help="Send only what `export --profile public` would write.")
 @click.option("--verify", is_flag=True, help="Compare the size of every document too, and send again what differs.")
 @click.option("--replace", is_flag=True, help="First delete the target's graphs under this store's base.")
 @click.option("--batch-size", metavar="N", type=click.IntRange(1), help="Quads in a request.  [default: 2000]")

@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from sequela.graph.enrichment.endpoint import TooMuchError
+from sequela.graph.export.update import unambiguous
 from sequela.graph.remote.client import Client
 
 DEFAULT_QUADS = 2000
-"""Virtuoso's parser takes just under 5,000 in one INSERT DATA."""
 
 _BYTES_FOR_EACH = 400
 # A removal costs a store about as much as this many quads.
-_DROP_WEIGHT, _DELETE_WEIGHT = 20, 4
+_DROP_WEIGHT, _DELETE_WEIGHT = 20, 10
 
 
 class Batches:
@@ -24,7 +26,7 @@ class Batches:
     def _clear(self) -> None:
         self._removals: list[str] = []
         self._subjects: dict[str, list[str]] = defaultdict(list)
-        self._lines: dict[str, list[bytes]] = defaultdict(list)
+        self._pieces: list[tuple[str, bytes]] = []
         self._callbacks: list[Callable[[], object]] = []
         self._weight = 0
 
@@ -43,9 +45,9 @@ class Batches:
 
     def insert(self, graph: str, lines: Sequence[bytes], *, together: bool = False) -> None:
         """Lines of N-Triples. A blank node is the same one only within a request, so those must stay `together`."""
-        for group in [lines] if together else ([line] for line in lines):
-            self._make_room(sum(1 + len(line) // _BYTES_FOR_EACH for line in group))
-            self._lines[graph] += group
+        for piece in [b"".join(lines)] if together else lines:
+            self._make_room(piece.count(b"\n") + len(piece) // _BYTES_FOR_EACH)
+            self._pieces.append((graph, piece))
 
     def then(self, callback: Callable[[], object]) -> None:
         """Call it once everything so far has arrived."""
@@ -56,20 +58,30 @@ class Batches:
     def flush(self) -> None:
         operations = [*self._removals]
         operations += (_deletion(g, before=f"VALUES ?s {{ {' '.join(each)} }}") for g, each in self._subjects.items())
-        if data := "".join(f"GRAPH <{g}> {{\n{b''.join(lines).decode()}}}\n" for g, lines in self._lines.items()):
-            operations.append(f"INSERT DATA {{\n{data}}}")
-        if operations:
-            self._before()
-            try:
-                self._client.update(" ;\n".join(operations))
-            except TooMuchError as error:
-                raise TooMuchError(f"{error}; give a smaller --batch-size") from None
-        for callback in self._callbacks:
-            callback()
-        quads = sum(map(len, self._lines.values()))
+        pieces, callbacks = self._pieces, self._callbacks
         self._clear()
-        if operations:
-            self._after(quads)
+        if operations or pieces:
+            self._before()
+            self._send(operations, pieces)
+        for callback in callbacks:
+            callback()
+
+    def _send(self, removals: list[str], pieces: list[tuple[str, bytes]]) -> None:
+        """What the store finds too large goes in halves, and later requests are smaller."""
+        graphs = ((graph, b"".join(piece for _, piece in group)) for graph, group in groupby(pieces, itemgetter(0)))
+        data = "".join(f"GRAPH <{graph}> {{\n{unambiguous(triples).decode()}}}\n" for graph, triples in graphs)
+        try:
+            self._client.update(" ;\n".join([*removals, *([f"INSERT DATA {{\n{data}}}"] if data else [])]))
+        except TooMuchError:
+            half = (len(removals) + len(pieces)) // 2
+            if not half:
+                raise
+            self._size = max(min(self._size, half), self._size // 2)
+            middle = max(half - len(removals), 0)
+            self._send(removals[:half], pieces[:middle])
+            self._send(removals[half:], pieces[middle:])
+        else:
+            self._after(sum(piece.count(b"\n") for _, piece in pieces))
 
     def _make_room(self, weight: int) -> None:
         if self._weight and self._weight + weight > self._size:

@@ -25,6 +25,8 @@ _RESULTS = "application/sparql-results+json"
 _TRIPLES = "application/n-triples, text/turtle;q=0.5"
 
 _CONNECT_SECONDS = 10
+# Virtuoso's words for an update of 5,000 triples, or of more than its cap on rows.
+_TOO_LONG = ("memory exhausted", "lines of code")
 _VIRTUOSO_GEOMETRY = "http://www.openlinksw.com/schemas/virtrdf#Geometry"
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
@@ -45,7 +47,7 @@ class Client:
 
     def __init__(self, endpoint: str, timeout: float | None = None) -> None:
         timeout = DEFAULT_TIMEOUT if timeout is None else timeout
-        if "@" in endpoint.partition("?")[0]:  # before any message can repeat the address
+        if "@" in endpoint:  # before any message can repeat the address
             raise EndpointError(f"give the endpoint's address with no login in it, and set {USER} and {PASSWORD}")
         if not 0 < timeout <= 86_400:
             raise EndpointError(f"the time-out {timeout} is out of range; give 1 to 86400 seconds")
@@ -184,7 +186,7 @@ class Client:
         if self._is_virtuoso and "permission" in said.lower():
             return self.error(f"does not allow this; use its address that ends in /sparql-auth, with {USER} set")
         error = self.error(f"refused with HTTP {status}: {said:.300}")
-        return TooMuchError(str(error)) if status == 413 else error
+        return TooMuchError(str(error)) if status == 413 or any(each in said for each in _TOO_LONG) else error
 
 
 def _mend(term: dict[str, str]) -> None:

@@ -46,6 +46,11 @@ def ledger_file(folder: StoreFolder, publication: str) -> Path:
     return folder.path / "publications" / f"{publication}.sqlite"
 
 
+def delete_ledger(folder: StoreFolder, publication: str) -> None:
+    for file in ledger_file(folder, publication).parent.glob(f"{publication}.*"):
+        file.unlink()
+
+
 @contextmanager
 def open_ledger(folder: StoreFolder, publication: str) -> Iterator["Ledger"]:
     file = ledger_file(folder, publication)
@@ -139,7 +144,8 @@ class Ledger:
                 LEFT JOIN subjects old ON old.graph = ?1 AND old.subject = new.subject
                 WHERE old.digest IS NOT new.digest
             UNION ALL
-            SELECT subject, NULL, 0, 0, 1 FROM subjects WHERE graph = ?1 AND subject NOT IN (SELECT subject FROM present)
+            SELECT subject, NULL, 0, 0, 1 FROM subjects
+                WHERE graph = ?1 AND subject NOT IN (SELECT subject FROM present)
             """,
             (graph,),
         )

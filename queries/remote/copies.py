@@ -14,8 +14,11 @@ from sequela.graph.remote.ledger import ledger_file
 from sequela.graph.remote.marker import read_markers
 from sequela.graph.remote.mirror import MOST_QUADS, Mirror
 from sequela.graph.snapshots import Snapshot
-from sequela.ontology.vocabulary import OWL
+from sequela.ontology.vocabulary import OWL, SQ
 from sequela.queries.remote.evaluation import evaluate
+
+PROBE = f"<{SQ.Event}> a <{OWL.Class}>"
+"""A triple that every store has, in its ontology's graph."""
 
 _ONTOLOGY = "graph/ontology"
 
@@ -56,7 +59,7 @@ class RemoteSnapshot(Snapshot):
 
 
 def _base(client: Client, folder: StoreFolder | None) -> str:
-    pattern = f"GRAPH ?g {{ ?g <{OWL.versionInfo}> ?version }} FILTER STRENDS(STR(?g), {terms.string(_ONTOLOGY)})"
+    pattern = f"GRAPH ?g {{ {PROBE} }} FILTER STRENDS(STR(?g), {terms.string(_ONTOLOGY)})"
     bases = sorted(
         {str(graph.value).removesuffix(_ONTOLOGY) for (graph,) in client.select(f"SELECT ?g {{ {pattern} }}")}
     )

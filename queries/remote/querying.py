@@ -1,4 +1,4 @@
-"""Queries at an endpoint: named ones give the store's own answers, and the user's SPARQL is the endpoint's to answer."""
+"""Queries at an endpoint. Named ones give the store's own answers, and other SPARQL is the endpoint's to answer."""
 
 import os
 from typing import cast
@@ -7,10 +7,9 @@ from pyoxigraph import QueryTriples, Store
 
 from sequela.graph.folder import StoreFolder
 from sequela.graph.remote.client import Client
-from sequela.ontology.vocabulary import OWL
 from sequela.queries.library import Query, QueryError, find_query, named_queries
 from sequela.queries.parameters import Value, bind, names_its_dataset
-from sequela.queries.remote.copies import RemoteSnapshot
+from sequela.queries.remote.copies import PROBE, RemoteSnapshot
 from sequela.queries.remote.syntax import tokens
 from sequela.queries.results import Result, run_query
 
@@ -45,7 +44,7 @@ class Remote:
                 "the query is not a SELECT, CONSTRUCT, DESCRIBE or ASK; only `publish` changes an endpoint"
             )
         if not names_its_dataset(sparql) and "GRAPH" not in keywords:
-            self._check_union(snapshot)
+            self._check_union()
         declared = {name for keyword, name in zip(keywords, words[1:], strict=False) if keyword == "PREFIX"}
         used = {word.rpartition("^^")[2].partition(":")[0] + ":" for word in words} - declared
         # On the query's first line, so that the endpoint's messages have the right line numbers.
@@ -58,8 +57,8 @@ class Remote:
         triples.extend(self._client.triples(prologue + sparql))
         return Result(cast(QueryTriples, triples.query("CONSTRUCT WHERE { ?s ?p ?o }")), snapshot)
 
-    def _check_union(self, snapshot: RemoteSnapshot) -> None:
-        if not self._client.select(f"SELECT ?v {{ <{snapshot.names.ontology_graph}> <{OWL.versionInfo}> ?v }}"):
+    def _check_union(self) -> None:
+        if not self._client.select(f"SELECT (1 AS ?found) {{ {PROBE} }}"):
             raise self._client.error(
                 "does not take all its graphs for the default graph; turn that on, or put the query's patterns in GRAPH"
             )

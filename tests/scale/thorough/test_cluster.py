@@ -9,12 +9,12 @@ from contextlib import ExitStack
 
 import pytest
 from distributed import Client
+from stores import free_port, running
 
 import sequela
 from sequela.cluster import mapping
 from sequela.extractors.archaeology import tagging
 from sequela.workers import WorkerError
-from stores import free_port, running
 from support import ROOT, exported, run
 
 DASK = [sys.executable, "-m", "dask"]
