@@ -81,7 +81,6 @@ if TYPE_CHECKING:
     from sequela.publishing import PublishReport as PublishReport
     from sequela.queries.causes.result import Causes as Causes
     from sequela.queries.gaps.records import Gap as Gap
-    from sequela.queries.gaps.records import Gaps as Gaps
     from sequela.queries.gaps.records import Suggestion as Suggestion
     from sequela.queries.library import QueryError as QueryError
     from sequela.queries.library import named_queries as named_queries
@@ -95,6 +94,13 @@ if TYPE_CHECKING:
     from sequela.remembering import recalled_years as recalled_years
     from sequela.remembering import remember as remember
     from sequela.restoring import Restored as Restored
+    from sequela.reviewing import AnnotationReport as AnnotationReport
+    from sequela.reviewing import Decision as Decision
+    from sequela.reviewing import Review as Review
+    from sequela.reviewing import ReviewError as ReviewError
+    from sequela.reviewing import ReviewItem as ReviewItem
+    from sequela.reviewing import ReviewOutcome as ReviewOutcome
+    from sequela.reviewing import SheetError as SheetError
     from sequela.rule_status import RuleStatus as RuleStatus
     from sequela.serialisation import to_json as to_json
     from sequela.server.errors import ServeError as ServeError
@@ -151,7 +157,7 @@ else:
         "prediction": "Forecaster predict",
         "publishing": "PublishReport",
         "queries.causes.result": "Causes",
-        "queries.gaps.records": "Gap Gaps Suggestion",
+        "queries.gaps.records": "Gap Suggestion",
         "queries.library": "QueryError named_queries",
         "queries.prediction.evaluation": "BackTest EvaluationError",
         "queries.prediction.model": "ModelError",
@@ -160,6 +166,7 @@ else:
         "queries.results": "Iri Result",
         "remembering": "recalled_years remember",
         "restoring": "Restored",
+        "reviewing": "AnnotationReport Decision Review ReviewError ReviewItem ReviewOutcome SheetError",
         "rule_status": "RuleStatus",
         "serialisation": "to_json",
         "server.errors": "ServeError",
