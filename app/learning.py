@@ -60,11 +60,18 @@ def learn_model(
 ) -> Counter[str]:
     """Gives the number of precedents for each relation. If there are none, nothing is written."""
     on_progress(_GATHERING)
-    examples = precedents.gather(snapshot, until, threads)
+    examples, sequels = precedents.gather(snapshot, until, threads)
     if examples:
         version = snapshot.manifest.version
         learning.learn(
-            examples, path, lexicon, threads=threads, on_progress=on_progress, input_version=version, until=until
+            examples,
+            path,
+            lexicon,
+            sequels=sequels,
+            threads=threads,
+            on_progress=on_progress,
+            input_version=version,
+            until=until,
         )
     return Counter(example.precedent.relation for example in examples)
 
@@ -75,8 +82,8 @@ def evaluate(
     day = None if split is None else read_days("split", split)[0]
     threads, lexicon = _threads(workers), Lexicon.load(*snapshot.folder.addition_files())
     on_progress(_GATHERING)
-    examples = precedents.gather(snapshot, None, threads)
-    return back_test(examples, lexicon, split=day, cases=cases, threads=threads, on_progress=on_progress, **flags)
+    gathered = precedents.gather(snapshot, None, threads)
+    return back_test(gathered, lexicon, split=day, cases=cases, threads=threads, on_progress=on_progress, **flags)
 
 
 def read_days(name: str, value: object) -> tuple[int, int]:

@@ -23,7 +23,7 @@ from sequela.graph.folder import StoreFolder
 from sequela.graph.snapshots import Snapshot
 from sequela.ontology.lexicon import Lexicon
 from sequela.queries.prediction.evaluation import Scores, back_test, written_day
-from sequela.queries.prediction.precedents import Example, gather
+from sequela.queries.prediction.precedents import Gathered, gather
 from sequela.workers import available_cores
 
 PARTS = ("learn", "speed", "ablation")
@@ -101,23 +101,24 @@ def main() -> None:
                 time_learning(store, options.workers)
             else:
                 sequela.Store(store).learn()
-        examples = gather(Snapshot(original), threads=options.workers) if set(parts) != {"learn"} else []
+        gathered = gather(Snapshot(original), threads=options.workers) if set(parts) != {"learn"} else Gathered([], [])
+        examples = gathered.examples
         if "speed" in parts:
             print()
             time_predicting(store, [each.words for each in examples[:: len(examples) // WARM_TEXTS + 1] if each.words])
         if "ablation" in parts:
             print()
-            ablate(examples, Lexicon.load(*original.addition_files()), options)
+            ablate(gathered, Lexicon.load(*original.addition_files()), options)
 
 
-def ablate(examples: list[Example], lexicon: Lexicon, options: argparse.Namespace) -> None:
+def ablate(gathered: Gathered, lexicon: Lexicon, options: argparse.Namespace) -> None:
     def row(name: str, scores: Scores, error: str) -> str:
         shares = " | ".join(f"{figure:.3f}" for figure in scores[:3])
         return f"| {name} | {shares} | {scores.mrr_at_10:.3f} ± {scores.standard_error:.3f} | {error} |"
 
     print("| | Answered | Hits@1 | Hits@10 | MRR@10 | Calibration error |\n| --- | ---: | ---: | ---: | ---: | ---: |")
     for name, flags in ABLATIONS.items():
-        test = back_test(examples, lexicon, split=options.split, cases=options.cases, threads=options.workers, **flags)
+        test = back_test(gathered, lexicon, split=options.split, cases=options.cases, threads=options.workers, **flags)
         print(row(name, test.rules, f"{test.calibration_error:.3f}"), flush=True)
     print(row("The commonest effects", test.baseline, ""))
     print(f"\n{test.cases:,} cases from {test.split}, after learning from {test.precedents:,} precedents")

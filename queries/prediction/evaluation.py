@@ -16,7 +16,7 @@ from sequela.queries.prediction.forecasts import Cause
 from sequela.queries.prediction.learning import Progress, learn
 from sequela.queries.prediction.matching import RuleGraph
 from sequela.queries.prediction.model import Model
-from sequela.queries.prediction.precedents import Example
+from sequela.queries.prediction.precedents import Example, Gathered
 from sequela.queries.prediction.predictor import Predictor, Source
 
 DEPTH = 10
@@ -79,7 +79,7 @@ def written_day(day: int) -> str:
 
 
 def back_test(
-    examples: Sequence[Example],
+    gathered: Gathered,
     lexicon: Lexicon,
     *,
     split: int | None = None,
@@ -90,14 +90,24 @@ def back_test(
     threads: int = 1,
     on_progress: Progress = len,
 ) -> BackTest:
-    """`examples` are in order of date, and `split` is a day such as 20100312. At most `cases` are tried."""
+    """`split` is a day such as 20100312. At most `cases` are tried."""
     if cases < LEAST_CASES:
         raise EvaluationError(f"{cases} cases are too few; ask for {LEAST_CASES} or more")
-    split, earlier, later = _divide(examples, split)
+    split, earlier, later = _divide(gathered.examples, split)
+    sequels = [each for each in gathered.sequels if each.date is not None and each.date < split]
     # Spread evenly, so that a sample covers the whole period.
     tried = [later[at * len(later) // cases] for at in range(cases)] if len(later) > cases else later
     with tempfile.TemporaryDirectory() as folder:
-        learn(earlier, Path(folder), lexicon, threads=threads, on_progress=on_progress, classes=classes, world=world)
+        learn(
+            earlier,
+            Path(folder),
+            lexicon,
+            sequels=sequels,
+            threads=threads,
+            on_progress=on_progress,
+            classes=classes,
+            world=world,
+        )
         model = Model(Path(folder))
     predictor = Predictor([Source("store", model, RuleGraph.built_in(model, None), lexicon, prune=prune)])
     on_progress(f"predicting {len(tried):,} later effects")

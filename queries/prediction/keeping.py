@@ -4,7 +4,6 @@ Models lie in `models/NAME/`, and the graph of rules names its own. So a snapsho
 published with, and a folder that no graph names is rubbish.
 """
 
-import os
 import re
 import shutil
 from collections.abc import Iterable
@@ -15,6 +14,8 @@ from pathlib import Path
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
 from sequela.graph import changes, snapshots
+from sequela.graph.deposit.belongings import model_name
+from sequela.graph.deposit.folders import sync_files
 from sequela.graph.folder import StoreError, StoreFolder
 from sequela.graph.imports.claims import Claim, open_claims
 from sequela.graph.imports.settling import IMPORTS
@@ -55,8 +56,8 @@ def keep(folder: StoreFolder, model_folder: Path) -> None:
 
 
 def stored_model(snapshot: Snapshot) -> Model | None:
-    name = _model_name(snapshot.store, snapshot.names)
-    return None if name is None else Model(_models(snapshot.folder) / name)
+    name = model_name(snapshot.store, snapshot.names)
+    return None if name is None else Model(snapshot.folder.models / name)
 
 
 def is_stale(snapshot: Snapshot, model: Model) -> bool:
@@ -95,24 +96,12 @@ def _needs_switching(writer: Writer, subject: NamedNode, graph: NamedNode, *, on
     return bool(holders) == on
 
 
-def _models(folder: StoreFolder) -> Path:
-    return folder.path / "models"
-
-
-def _model_name(store: Store, names: Names) -> str | None:
-    graph = NamedNode(run_iri(names.base))
-    found = (quad.object for quad in store.quads_for_pattern(graph, NamedNode(SQ.modelFolder), None, graph))
-    return next((name.value for name in found if isinstance(name, Literal)), None)
-
-
 def _move_in(writer: Writer, model_folder: Path) -> Path:
     """Named after the version to come. A killed writer may have used that name, and its graph may yet be published."""
-    models = _models(writer.folder)
+    models = writer.folder.models
     models.mkdir(exist_ok=True)
     homes = (models / f"{writer.version + 1}{f'-{attempt}' if attempt else ''}" for attempt in count())
-    for file in filter(Path.is_file, model_folder.rglob("*")):
-        with file.open("r+b") as stream:
-            os.fsync(stream.fileno())
+    sync_files(model_folder)
     return Path(shutil.move(model_folder, next(home for home in homes if not home.exists())))
 
 
@@ -123,7 +112,7 @@ def _delete_unused_models(folder: StoreFolder) -> None:
         # A killed writer leaves a log, and may have left a graph that is not published yet.
         if snapshots.try_lock(lock) and not changes.log_file(folder, manifest.version + 1).exists():
             whole = filter(snapshots.is_whole, folder.snapshots.iterdir())
-            used = {_model_name(Store.read_only(str(path)), Names(manifest.base)) for path in whole}
-            for path in list(_models(folder).iterdir()):
+            used = {model_name(Store.read_only(str(path)), Names(manifest.base)) for path in whole}
+            for path in list(folder.models.iterdir()):
                 if path.name not in used:
                     shutil.rmtree(path, ignore_errors=True)

@@ -11,7 +11,7 @@ import numpy as np
 from sequela.extractors.meaning import Encoder
 from sequela.extractors.tagger.decoding import Array
 from sequela.ontology.lexicon import Lexicon
-from sequela.queries.prediction import network
+from sequela.queries.prediction import habits, network
 from sequela.queries.prediction.calibration import fit_blend, fit_trends
 from sequela.queries.prediction.frames import span_of
 from sequela.queries.prediction.generalisation import Generaliser
@@ -22,6 +22,7 @@ from sequela.queries.prediction.pruning import Plausibility
 from sequela.queries.prediction.ranking import SIGNALS, Blend, Ranker, network_inputs
 from sequela.queries.prediction.records import Precedent, Rule, Template
 from sequela.queries.prediction.rules import derive_rules, gist_of, wording_of
+from sequela.queries.prediction.sequels import Sequel
 from sequela.queries.prediction.tree import Descent, Tree, build_tree
 from sequela.queries.prediction.vectors import LEVELS, reduced, restored
 
@@ -49,14 +50,20 @@ def learn(
     folder: Path,
     lexicon: Lexicon,
     *,
+    sequels: Sequence[Sequel] = (),
     threads: int = 1,
     on_progress: Progress = len,
     **settings: Any,
 ) -> None:
-    """`examples` are in order of date. `settings` are recorded; `classes=False` and `world=False` are for ablation."""
+    """Both are in order of date. `settings` are recorded; `classes=False` and `world=False` are for ablation."""
     on_progress(f"reading the causes of {len(examples):,} precedents")
-    vectors = Encoder().encode([without_countries(example.words) for example in examples], threads)
-    fit([example.precedent for example in examples], *reduced(vectors), folder, lexicon, on_progress, settings)
+    precedents = [example.precedent for example in examples]
+    # `--as-of` takes a model to know nothing later than its last precedent.
+    last = precedents[-1].date or 0
+    sequels = [each for each in sequels if (each.date or 0) <= last][-habits.MOST_SEQUELS :]
+    meanings = Encoder().encode([without_countries(each.words) for each in chain(examples, sequels)], threads)
+    learned = habits.learn_habits(sequels, meanings[len(examples) :], _actions(precedents))
+    fit(precedents, *reduced(meanings[: len(examples)]), folder, lexicon, on_progress, settings, learned)
 
 
 def learn_earlier(model: Model, until: int, folder: Path, lexicon: Lexicon, on_progress: Progress = len) -> None:
@@ -64,7 +71,7 @@ def learn_earlier(model: Model, until: int, folder: Path, lexicon: Lexicon, on_p
     kept = [(at, each) for at, each in enumerate(model.precedents()) if each.date is not None and each.date <= until]
     vectors = model.arrays["vectors"][[at for at, _ in kept]]
     settings = model.settings | {"until": until}
-    fit([each for _, each in kept], vectors, model.arrays["basis"], folder, lexicon, on_progress, settings)
+    fit([each for _, each in kept], vectors, model.arrays["basis"], folder, lexicon, on_progress, settings, {})
 
 
 def fit(
@@ -75,14 +82,15 @@ def fit(
     lexicon: Lexicon,
     on_progress: Progress,
     settings: dict[str, Any],
+    more_arrays: dict[str, Array],
 ) -> None:
     generaliser = Generaliser(lexicon, classes=settings.get("classes", True), world=settings.get("world", True))
     on_progress("building the abstraction tree")
     tree, leaves = build_tree([each.cause for each in precedents], generaliser)
     on_progress("deriving rules")
     rules = derive_rules(tree.parents, leaves, precedents)
-    actions = _commonest(Counter(each.effect.action or "" for each in precedents))
-    arrays = {
+    actions = _actions(precedents)
+    arrays = more_arrays | {
         "vectors": vectors,
         "basis": basis,
         "leaves": np.array(leaves, np.int32),
@@ -189,6 +197,10 @@ def _weight(precedent: Precedent) -> float:
     """What a text says came "after" is just what is asked for. The other ties are looser evidence of it."""
     weight = 1.0 if precedent.signal in _ASKED else _LOOSE_WEIGHT
     return weight * (_NOUN_WEIGHT if precedent.effect.noun else 1)
+
+
+def _actions(precedents: Sequence[Precedent]) -> dict[str, int]:
+    return _commonest(Counter(each.effect.action or "" for each in precedents))
 
 
 def _commonest(counts: Counter[str], most: int | None = None) -> dict[str, int]:

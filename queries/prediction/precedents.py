@@ -13,6 +13,7 @@ from sequela.queries.index import Index
 from sequela.queries.prediction.frames import DocumentView, span_of
 from sequela.queries.prediction.reading import STORY_FIELDS, document_views
 from sequela.queries.prediction.records import Filler, Frame, Precedent, Relation
+from sequela.queries.prediction.sequels import Sequel, sequels_in
 
 LEAST_CONFIDENCE = 0.3
 FOLLOW_UP_DAYS = 14
@@ -33,6 +34,13 @@ class Example(NamedTuple):
     words: str
 
 
+class Gathered(NamedTuple):
+    """Each in order of date."""
+
+    examples: list[Example]
+    sequels: list[Sequel]
+
+
 class _Report(NamedTuple):
     """A document's main event, for the story that it is part of."""
 
@@ -44,8 +52,8 @@ class _Report(NamedTuple):
     url: str | None
 
 
-def gather(snapshot: Snapshot, until: int | None = None, threads: int = 1) -> list[Example]:
-    """In order of date. With `until`, a day such as 20100312, only from documents dated no later."""
+def gather(snapshot: Snapshot, until: int | None = None, threads: int = 1) -> Gathered:
+    """With `until`, a day such as 20100312, only from documents dated no later."""
     index = Index(snapshot)
     gatherer = _Gatherer(index)
     for view in document_views(snapshot, threads):
@@ -61,6 +69,7 @@ class _Gatherer:
         self._hidden = hidden_actions(index.snapshot.folder.addition_files()) - LIGHT_VERBS
         self._bounds: dict[str, tuple[int, int, bool]] = {}
         self._found: list[Example] = []
+        self._sequels: list[Sequel] = []
         self._stories: dict[str, list[_Report]] = {}
 
     def _frame_bounds(self, frame: str) -> tuple[int, int, bool]:
@@ -75,6 +84,7 @@ class _Gatherer:
 
     def read(self, view: DocumentView, day: int | None) -> None:
         url = view.value(view.iri, FIELD.url)
+        self._sequels += sequels_in(view, day, self._hidden)
         explained = set()
         for cause, effect, relation, signal, words in (*_linked(view), *_settings(view)):
             effect = _with_its_verb(view, effect)
@@ -105,7 +115,7 @@ class _Gatherer:
         delay = days_between(first, later) if is_stated and first == last and later == latest else None
         return delay if delay is not None and delay >= 0 else None
 
-    def finish(self) -> list[Example]:
+    def finish(self) -> Gathered:
         for reports in self._stories.values():
             self._found += _follow_ups(sorted(reports))
         self._found.sort(
@@ -123,7 +133,7 @@ class _Gatherer:
                     distinct[key] = first._replace(
                         precedent=first.precedent._replace(reports=first.precedent.reports + 1)
                     )
-        return list(distinct.values())
+        return Gathered(list(distinct.values()), sorted(self._sequels, key=lambda each: each.date or 0))
 
 
 _Pair = tuple[str, str, Relation, str, str]

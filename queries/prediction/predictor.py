@@ -14,6 +14,7 @@ from sequela.queries.prediction import usage
 from sequela.queries.prediction.choice import LEAST_SIMILARITY, Chooser
 from sequela.queries.prediction.forecasts import Cause, Evidence, Forecast, Prediction
 from sequela.queries.prediction.generalisation import Generaliser
+from sequela.queries.prediction.habits import with_habits
 from sequela.queries.prediction.matching import RuleGraph
 from sequela.queries.prediction.model import Model
 from sequela.queries.prediction.placeless import without_countries
@@ -87,7 +88,7 @@ class Source:
         inputs = network_inputs(vector[None], columns, len(self._features))[0]
         probabilities = self._blend.of(self._ranker.opinions(inputs, meaning, cosines, path))
         probabilities *= arrays.get("trends", 1)
-        probabilities /= probabilities.sum()
+        probabilities = with_habits(probabilities / probabilities.sum(), arrays, cause.words, meaning)
         weight = float(closeness(cosines[near]).sum()) + 1e-6
         chooser = self._chooser
         return Outlook(vector, probabilities, cosines, path, chooser.on_path(path), chooser.expected(meaning), weight)

@@ -25,7 +25,7 @@ def detached(example: Example) -> Example:
 
 def main(store: str) -> None:
     threads = os.cpu_count() or 1
-    examples = list(map(detached, gather(Snapshot(StoreFolder(store)), LAST_DAY, threads)))
+    examples = list(map(detached, gather(Snapshot(StoreFolder(store)), LAST_DAY, threads).examples))
     learn(
         examples,
         BUILT_IN,

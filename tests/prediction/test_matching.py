@@ -53,7 +53,7 @@ def learned(tmp_path_factory):
     """A store with no rules, and two models of it. In the second, bombings also make Afghan troops withdraw."""
     home = tmp_path_factory.mktemp("learned")
     write(home / "store", LINKED)
-    examples, lexicon = gather(Snapshot(StoreFolder(home / "store"))), Lexicon.load()
+    examples, lexicon = gather(Snapshot(StoreFolder(home / "store"))).examples, Lexicon.load()
     first = examples[0]
     more = [
         first._replace(precedent=first.precedent._replace(cause=BOMBING, effect=effect, relation=tie, delay=3))
