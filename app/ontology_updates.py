@@ -6,7 +6,7 @@ So whatever stops a run, the next one finds exactly what is left.
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from functools import cached_property, lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from pyoxigraph import Store
@@ -22,7 +22,7 @@ from sequela.graph.shared import Provenance, SharedNode, extractor_node
 from sequela.graph.statements import DocumentGraph, document_graph
 from sequela.graph.writer import Writer
 from sequela.ontology.lexicon import Lexicon
-from sequela.pipeline import Setup, make_setup, run_pipeline
+from sequela.pipeline import Setup, lexicon_with, make_setup, run_pipeline
 from sequela.record_settings import UnknownSettingsError, keep_settings, settings_of
 
 Progress = Callable[[str], object]
@@ -58,6 +58,8 @@ class Plan:
         self, folder: StoreFolder, target: StoreFolder, earlier: Sequence[StoreFolder], *, everything: bool = False
     ) -> None:
         self._folder, self._target, self._earlier, self._everything = folder, target, earlier, everything
+        self._setup = cache(self._make_setup)
+        self._lexicons: dict[StoreFolder | None, Lexicon] = {}
         self.waiting = 0
         """How many documents cannot be extracted again."""
         self.notes: list[str] = []
@@ -106,13 +108,14 @@ class Plan:
         for folder in (*self._earlier, None):
             if (was := self._setup(folder, old.domain)).ontology_version == old.ontology:
                 files = (was.additions + was.thesauri, new.additions + new.thesauri) if new.archaeology else None
-                return Reach(Lexicon.load(*was.additions), Lexicon.load(*new.additions), files)
+                return Reach(self._lexicons[folder], self._lexicons[self._target], files)
         return None
 
-    @cached_property
-    def _setup(self) -> Callable[[StoreFolder | None, str], Setup]:
+    def _make_setup(self, folder: StoreFolder | None, domain: str) -> Setup:
         """The ontology's version depends on the domain, but on none of its settings."""
-        return lru_cache(None)(lambda folder, domain: make_setup(choose_domain(domain, None, None, None), folder))
+        setup = make_setup(choose_domain(domain, None, None, None), folder)
+        self._lexicons[folder] = lexicon_with(setup.additions)  # which it has just loaded
+        return setup
 
 
 def apply(writer: Writer, published: Store, plan: Plan, settings: Settings) -> int:

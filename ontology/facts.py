@@ -28,7 +28,8 @@ class Facts:
 
     def curated(self, predicate: str) -> Iterator[tuple[str, str]]:
         """The subject and object of each use in curators' files, the last file's first."""
-        return ((subject, value) for path, subject, value in self.triples(predicate) if not is_shipped(path))
+        tables = (tables.get(predicate, {}) for path, tables in reversed(self.files) if not is_shipped(path))
+        return ((subject, value) for table in tables for subject, values in table.items() for value in values)
 
     def triples(self, predicate: str) -> Iterator[tuple[Path, str, str]]:
         """Each use of a predicate as file, subject and object: the last file's first, since it is the most local."""

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sequela.ontology.facts import Facts, OntologyError, whole_number
-from sequela.ontology.files import is_shipped
 from sequela.ontology.vocabulary import LEX, RDFS, ROLE, VN
 
 _GROUP = VN["levin-"]
@@ -38,9 +37,7 @@ def read_classes(facts: Facts) -> dict[str, VerbClass]:
             parents[subject] = path, parent
     roles = _own_roles(facts)
     labelled = {label: facts.table(predicate) for label, predicate in _PROPBANK.items()}
-    shipped = {iri for path, iri, _ in facts.triples(RDFS.subClassOf) if is_shipped(path)}
-    moved = {iri for iri, _ in facts.curated(RDFS.subClassOf)}
-    mapped = {iri for predicate in _PROPBANK.values() for iri, _ in facts.curated(predicate)}
+    curated = {iri for predicate in (RDFS.subClassOf, *_PROPBANK.values()) for iri, _ in facts.curated(predicate)}
     classes: dict[str, VerbClass] = {}
 
     def build(iri: str, below: tuple[str, ...]) -> VerbClass:
@@ -56,7 +53,7 @@ def read_classes(facts: Facts) -> dict[str, VerbClass]:
         else:
             parent = build(parent_iri, (*below, iri))
             inherited = tuple(dict.fromkeys([*parent.roles, *names]))
-            given_as = class_id if iri in mapped or iri not in shipped or iri in moved else parent.given_as
+            given_as = class_id if iri in curated else parent.given_as
             propbank = {**parent.propbank, **own}
             classes[class_id] = VerbClass(class_id, parent.top, parent.id, inherited, propbank, given_as)
         return classes[class_id]

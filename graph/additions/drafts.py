@@ -17,16 +17,19 @@ from sequela.graph.folder import StoreFolder
 from sequela.graph.imports.reading import RdfError, default_name, read_rdf
 from sequela.graph.names import DEFAULT_BASE, Names
 from sequela.graph.removal import NotFoundError
+from sequela.ontology import word_tables
 from sequela.ontology.causal_rules import read_wordings
 from sequela.ontology.errors import SequelaError
-from sequela.ontology.facts import OntologyError
-from sequela.ontology.files import EDITS
-from sequela.ontology.lexicon import Lexicon
+from sequela.ontology.facts import Facts, OntologyError
+from sequela.ontology.files import EDITS, read_layers
+from sequela.ontology.layers import Overrides
+from sequela.ontology.lexicon import SHIPPED, Lexicon
 from sequela.ontology.thesaurus import CLASSES
 from sequela.ontology.vocabulary import RDFS, VN
 
 _NOT_IN_NAMES = re.compile(r"[^\w.-]+")
 _LONGEST_NAME = 60
+_OWL_SUFFIXES = (".owl", ".owx", ".ofn", ".omn")
 
 
 def files_of(folder: StoreFolder) -> list[Path]:
@@ -81,7 +84,7 @@ class Draft:
 
     def add(self, name: str, files: Sequence[str], classes: Sequence[str]) -> None:
         base = self.names.of("thesaurus", name) + "/"
-        graphs = [list(read_rdf(file, base, self.names)) for file in files if not is_table(file)]
+        graphs = [_read(file, base, self.names) for file in files if not is_table(file)]
         self.sources[name] = files
         if any(map(edits.is_export, graphs)):
             if len(files) > 1 or classes:
@@ -130,12 +133,12 @@ class Draft:
         # Publishers' thesauri are taken as they are, loops and all.
         if not files or {path.name: path.read_bytes() for path in files} == before:
             return []
-        self.check_usable()
         report = check_ontology(files, reasoner=reasoner, shown_as=shown_as)
         if not report.passed and before:  # A fault that is there already must not stand in the way of mending another.
             known = {each[:4] for each in check_ontology(self._store.addition_files(), reasoner=reasoner).errors}
             report = report._replace(findings=[each for each in report.findings if each[:4] not in known])
         report.raise_if_failed()
+        self.check_usable()
         given = {", ".join(sources) for sources in self.sources.values()}
         notes = [str(each) for each in report.findings if each.file in given]
         skipped = [each for each in report.checks if each.status == "not run" and reasoner]
@@ -177,17 +180,26 @@ def stored_names(folders: Sequence[StoreFolder], written: Iterable[str]) -> list
     return list(found)
 
 
+def _read(file: str, base: str, names: Names) -> list[Quad]:
+    try:
+        return list(read_rdf(file, base, names))
+    except RdfError as error:
+        if file.lower().endswith(_OWL_SUFFIXES) and Path(file).is_file():
+            raise RdfError(f"{error}. OWL's own syntaxes are not read: save it as RDF/XML or Turtle") from None
+        raise
+
+
 def _check_usable(files: Sequence[Path]) -> None:
-    lexicon = Lexicon.load(*files)
-    curated_senses(lexicon.facts)
-    read_wordings(lexicon.facts)
-    for iri, predicate, _ in sorted(lexicon.facts.retracted):
-        name = VN.local_name(iri)
-        if predicate == RDFS.subClassOf and name not in lexicon.classes and name in _top_classes():
+    overrides = Overrides()
+    read_layers(files, overrides)
+    if moved := {iri for iri, predicate, _ in overrides.retracted if predicate == RDFS.subClassOf and iri in VN}:
+        tops = {VN[each.top] for each in Lexicon.load().classes.values()}
+        parents = Facts([*SHIPPED, *files], also_hashed=word_tables.PATH).table(RDFS.subClassOf)
+        for iri in sorted((moved & tops) - parents.keys()):
             raise OntologyError(
-                f"vn:{name} cannot be deleted, since the tagger may give it to any verb; take its verbs out instead"
+                f"vn:{VN.local_name(iri)} cannot be deleted or left without a parent, since the tagger may give it "
+                "to any verb; take its verbs out instead"
             )
-
-
-def _top_classes() -> set[str]:
-    return {each.top for each in Lexicon.load().classes.values()}
+    facts = Lexicon.load(*files).facts
+    curated_senses(facts)
+    read_wordings(facts)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -27,7 +28,8 @@ class Reach:
     def __init__(self, old: Lexicon, new: Lexicon, vocabularies: _Vocabularies | None = None) -> None:
         self._old, self._new = old, new
         listed = old.listed_words() | new.listed_words() if old.version != new.version else set()
-        self._words = {word for word in listed if old.outline(word) != new.outline(word)}
+        self._differs = cache(lambda word: old.outline(word) != new.outline(word))
+        self._words = set(filter(self._differs, listed))
         self._classes = {VN[name] for name in _differing(_class_outlines(old), _class_outlines(new))}
         self._is_total = False
         keys = [word for word in self._words if not word.isalpha()]
@@ -63,7 +65,7 @@ class Reach:
             self._seen.add(form)
             lemmas = lemmas_of(form)
             # An unlisted word may lean on a listed one: as its noun, its synonym or another spelling.
-            if self._words and any(self._old.outline(lemma) != self._new.outline(lemma) for lemma in lemmas):
+            if self._words and any(map(self._differs, lemmas)):
                 self._changed.add(form)
             elif pieces := self._keys.pieces_of(form, lemmas):
                 self._pieces[form] = pieces
