@@ -111,7 +111,7 @@ def _catch_up(store: Store, copy: StoreFolder, edition: Edition, since: int) -> 
 
     _load_graphs(store, documents())
     with closing(sqlite3.connect("")) as scratch:
-        editor, gone = GraphEditor(store, scratch, len), set(others)
+        editor, gone = GraphEditor(store, scratch, lambda graphs: None), set(others)
         for iri, triples in edition.others(others):
             gone.discard(iri)
             if iri == edition.names.ontology_graph:  # its blank nodes cannot be deleted one by one
@@ -125,7 +125,7 @@ def _catch_up(store: Store, copy: StoreFolder, edition: Edition, since: int) -> 
 
 def _outlined(graph: Graph, edition: Edition) -> Graph:
     triples = list(graph.triples)
-    return Graph(graph.iri, [*triples, *outlines(graph.iri, triples, edition.names)])
+    return Graph(graph.iri, [*triples, *outlines(graph.iri, triples, edition.lookup, edition.names)])
 
 
 def _load_graphs(store: Store, graphs: Iterable[Graph]) -> None:

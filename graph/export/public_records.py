@@ -18,6 +18,7 @@ from sequela.graph.names import Names
 from sequela.graph.terms import string
 from sequela.ontology.lexicon import Lexicon
 from sequela.ontology.world import gazetteer
+from sequela.ontology.world.gazetteer_file import place_key
 
 CELLS_A_DEGREE = 10
 _WIDE_PLACES = ("district", "region", "country", "area", "continent")
@@ -44,14 +45,21 @@ def coarse_point(lat: float, lon: float) -> tuple[float, float]:
 
 @lru_cache(maxsize=20_000)
 def coarse_place(iri: str) -> str | None:
-    """The county or the like that a known place lies in. A district named after a town is that town again."""
-    place = gazetteer.place(iri)
-    town = f" {place.name} " if place and place.kind not in _WIDE_PLACES else None
-    while place:
-        if place.kind in _WIDE_PLACES and not (town and place.kind == "district" and town in f" {place.name} "):
-            return place.iri
+    """The county or the like that a known place lies in, or None for one that we do not know."""
+    start = place = gazetteer.place(iri)
+    while start and place and (place.kind not in _WIDE_PLACES or _names_a_town(place, start)):
         place = gazetteer.place(place.parent) if place.parent else None
-    return None
+    return place.iri if place else None
+
+
+def _names_a_town(place: gazetteer.Place, start: gazetteer.Place) -> bool:
+    """The district of Leeds is that town again, and "Perth and Kinross" tells too much of a find in Perth."""
+    if place.kind != "district":
+        return False
+    has_twin = any(
+        each.kind == "city" and each.parent == place.iri for each, _ in gazetteer.named(place_key(place.name))
+    )
+    return has_twin or (start != place and {*_WORD.findall(start.name)} <= {*_WORD.findall(place.name)})
 
 
 class PublicRecord:
