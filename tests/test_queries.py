@@ -2,7 +2,7 @@ import io
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from linked_stories import ATLANTA, GEORGIA, KABUL, LINKED, US_GEORGIA
 
@@ -26,10 +26,10 @@ def everything(tmp_path_factory):
     return write(tmp_path_factory.mktemp("everything"), [*NEWS, *LINKED])
 
 
-# These need rules, site records or an analysis, whose own tests run them.
+# These need rules, site records, decisions or an analysis, whose own tests run them.
 ELSEWHERE = {"rules", "tree", "precedents", "predictions", "excavations", "fieldwork", "finds", "site-history", "sites"}
 ELSEWHERE |= {"topics", "bursts", "topic-timeline", "topic-documents", "burst-documents", "burst-events"}
-ELSEWHERE |= {"memories", "most-remembered", "memory-sources"}
+ELSEWHERE |= {"memories", "most-remembered", "memory-sources", "decisions"}
 ELSEWHERE |= {"ideas", "idea-relations", "idea-prevalence", "idea-examples", "idea-balance"}
 
 
@@ -333,6 +333,24 @@ def test_a_parameter_stays_data(news, text):
     assert column(news, "SELECT ?x { BIND ($value AS ?x) BIND ($other AS ?y) }", value=text, other=1) == [
         clean_text(text)
     ]
+
+
+PARAMETERS = sorted({p.kind: (q.name, p.name) for q in sequela.named_queries().values() for p in q.parameters}.values())
+BREAKING = ['" } #', "> ?p ?o } #", "a:b> <c:d", "1 } UNION { ?s ?p ?o", "\\", "$limit", "\n", "'''", "Kabul", "1"]
+
+
+@pytest.mark.parametrize(("name", "parameter"), PARAMETERS)
+@settings(max_examples=10)
+@given(pieces=st.lists(st.sampled_from(BREAKING) | st.text(max_size=3), min_size=1, max_size=3))
+def test_a_parameter_of_any_kind_is_refused_or_becomes_whole_terms(news, name, parameter, pieces):
+    (declared,) = (each for each in sequela.named_queries()[name].parameters if each.name == parameter)
+    query = f"# $x ({declared.kind})\nSELECT ?x ?after {{ VALUES ?x {{ $x }} BIND (7 AS ?after) }}"
+    try:
+        rows = list(news.query(query, x="".join(pieces)))
+    except sequela.QueryError as error:
+        assert str(error).startswith("x: ")
+    else:
+        assert {row["after"] for row in rows} == {7}
 
 
 def test_only_a_variable_is_a_parameter(news):

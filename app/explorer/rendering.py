@@ -11,6 +11,7 @@ from urllib.parse import quote, urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sequela import __version__
+from sequela.explorer.dates import in_words
 from sequela.explorer.outlets import is_address
 
 # Marks that reorder text so that it reads as something else, and characters that HTML cannot hold.
@@ -107,5 +108,6 @@ def templates() -> Environment:
     )
     environment.globals["version"] = __version__
     environment.filters.update(counted=counted, sentence_case=sentence_case, percent=percent, commas="{:,}".format)
+    environment.filters["in_words"] = in_words
     environment.tests["address"] = is_address
     return environment

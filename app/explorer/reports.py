@@ -6,18 +6,20 @@ from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
+from sequela.explorer.dates import in_words
 from sequela.explorer.marking import Mark, Piece, colour_of, pieces
 from sequela.explorer.outlets import outlets_of
 from sequela.explorer.parts import document_of, span_of
 from sequela.extractors.records import Span
 from sequela.graph.statements import STATUS_CLASSES
-from sequela.ontology.vocabulary import DCTERMS, RDF, ROLE, SQ, TYPE, VN
+from sequela.ontology.vocabulary import CRM, DCTERMS, RDF, ROLE, SQ, TYPE, VN
 from sequela.queries.index import Index
 
 _STATUSES = {SQ[name]: status for status, name in STATUS_CLASSES.items()}
 _SLOTS = ("actor", "object", "instrument", "location", "time")
 _MOST_PER_SENTENCE = 6
 _OPENING = 280
+_AROUND = 100
 
 
 class Named(NamedTuple):
@@ -84,6 +86,11 @@ class Source:
     def fields(self) -> str | None:
         return self._index.value(self.iri, SQ.fields)
 
+    @cached_property
+    def sites(self) -> list[Named]:
+        """Those that it is a record of."""
+        return named(self._index.values(self.iri, CRM.P129_is_about), self._index)
+
     @property
     def outlets(self) -> list[str]:
         return outlets_of(self.fields, self.collection)
@@ -121,8 +128,7 @@ class Report:
     @cached_property
     def date(self) -> str | None:
         frame = self.one(SQ.timeFrame)
-        days = (each.partition("T")[0] for each in self._index.label(frame).split("/")) if frame else ()
-        return " to ".join(dict.fromkeys(days)) or None
+        return frame and in_words(self._index.label(frame))
 
     @property
     def date_is_stated(self) -> bool:
@@ -169,6 +175,16 @@ class Report:
     @property
     def marked(self) -> list[Piece]:
         return pieces(self.sentence, [*(filler.mark for filler in self.fillers), Mark(self.trigger, "trigger")])
+
+    @property
+    def excerpt(self) -> tuple[str, str, str]:
+        """The trigger, between the words nearest to it. An archive's sentence may run to a paragraph."""
+        before, after = self.sentence[: self.trigger.start], self.sentence[self.trigger.end :]
+        if len(before) > _AROUND:
+            before = "… " + before[-_AROUND:].partition(" ")[2]
+        if len(after) > _AROUND:
+            after = after[:_AROUND].rpartition(" ")[0] + " …"
+        return before, self.trigger.of(self.sentence), after
 
     def _in_sentence(self, part: str) -> Span:
         return span_of(part, span_of(self.facts[SQ.sentence][0]).start)

@@ -11,9 +11,12 @@ from sequela.queries.index import Index
 from sequela.server.view import View
 
 _KINDS = ("type", "verb class", "country", "outlet", *ENTITY_KINDS)
-_MOST_REPORTED = "SELECT ?incident { [] sq:incident ?incident } GROUP BY ?incident ORDER BY DESC(COUNT(*)) LIMIT 1"
+_LARGEST = {
+    "incident": "SELECT ?x { [] sq:incident ?x } GROUP BY ?x ORDER BY DESC(COUNT(*)) LIMIT 1",
+    "rule": "SELECT ?x { ?x a sq:Rule ; sq:precedentCount ?n } ORDER BY DESC(?n) LIMIT 1",
+}
 _TYPES = {
-    "document": SQ.Document, "link": SQ.Link, "rule": SQ.Rule, "memories": SQ.Memory, "idea": SQ.Idea,
+    "document": SQ.Document, "link": SQ.Link, "memories": SQ.Memory, "idea": SQ.Idea,
     "pair of ideas": SQ.IdeaPair, "topic": SQ.Topic, "burst": SQ.Burst,
 }  # fmt: skip
 
@@ -36,8 +39,9 @@ def named_paths(store: View) -> dict[str, str]:
         filters = {"class": top["type"], "place": top.get("country"), "outlet": top.get("outlet"), "since": "1900"}
         paths["search by filters"] = visit.url("/", **filters)
     paths |= {f"{kind.lower()}'s page": visit.link(key) for kind, key in top.items() if kind != "outlet"}
-    for row in store.query(_MOST_REPORTED):
-        paths["incident"] = visit.link(row["incident"])
+    for name, query in _LARGEST.items():
+        for row in store.query(query):
+            paths[name] = visit.link(row["x"])
     firsts = {
         "event": index.subjects(SQ.causes, None),
         **{name: index.subjects(RDF.type, kind) for name, kind in _TYPES.items()},

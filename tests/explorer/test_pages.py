@@ -7,6 +7,7 @@ from explored import HOSTILE, Page, view_of
 
 from sequela import explorer
 from sequela.explorer.answers import Question, answer
+from sequela.explorer.dates import in_words
 from sequela.explorer.marking import Mark, pieces
 from sequela.explorer.rendering import Visit
 from sequela.explorer.routing import in_worker
@@ -76,6 +77,31 @@ def test_an_event_has_its_roles_other_reports_and_effects(server):
     (effect,) = (box["href"] for box in boxes if box["aria-label"].startswith("tsunami"))
     assert "TypeTsunami" in visit(server, effect.removeprefix("/news")).text
     assert "denied" in page_of(server, "event/wire/denied/28-32").text
+
+
+def test_a_link_has_its_sentence_and_leads_to_both_ends(server):
+    link = page_of(server, "link/wire/quake/3-13/44-51")
+    assert "An earthquake cause struck Santiago and set off a tsunami effect" in link.text
+    assert {f"/news/resource?iri={BASE}event/wire/quake/{end}" for end in ("3-13", "44-51")} <= set(link.links)
+
+
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [
+        ("2010-03-12T10:00/2010-03-12T11:00", "2010-03-12"),
+        ("1993/1996", "1993 to 1996"),
+        ("198X", "1980s"),
+        ("20XX", "21st century"),
+        ("-04XX", "5th century BCE"),
+        ("-2XXX", "3rd millennium BCE"),
+        ("-004X", "50 to 41 BCE"),
+        ("-0043-03-15/0079", "15 March 44 BCE to 79 CE"),
+        ("0000", "1 BCE"),
+        ("XXXX-03-05", "XXXX-03-05"),
+    ],
+)
+def test_a_time_is_put_into_words(value, words):
+    assert in_words(value) == words
 
 
 def test_analyses_lead_to_their_documents(server, paths):

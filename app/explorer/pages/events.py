@@ -1,4 +1,4 @@
-"""The pages of an event, an incident and a document."""
+"""The pages of an event, an incident, a link and a document."""
 
 import json
 from collections.abc import Sequence
@@ -11,11 +11,11 @@ from pyoxigraph import NamedNode
 from sequela.explorer.causal_graph import causal_graph
 from sequela.explorer.marking import Mark, pieces
 from sequela.explorer.pages.remembering import memories_about
-from sequela.explorer.parts import span_of
+from sequela.explorer.parts import document_of, span_of
 from sequela.explorer.rendering import Reply, Visit
-from sequela.explorer.reports import Passage, Report, Source, named, passage_of
-from sequela.ontology.vocabulary import CRM, SQ
-from sequela.queries.causes.phrases import report_phrase
+from sequela.explorer.reports import Named, Passage, Report, Source, facts_of, passage_of
+from sequela.ontology.vocabulary import SQ
+from sequela.queries.causes.phrases import mention_phrase, report_phrase
 from sequela.queries.causes.result import Causes
 from sequela.queries.index import Index
 from sequela.server.view import View
@@ -25,6 +25,13 @@ _MOST_LINKS = 10
 _FEW_LINKS = 5
 _MOST_REPORTS = 30
 _MOST_SENTENCES = 60
+# What to call a link's two ends, if not cause and effect.
+_ENDS = {
+    "purpose": ("goal", "means"),
+    "condition": ("condition", "outcome"),
+    "prevention": ("hindrance", "prevented"),
+    "succession": ("earlier", "later"),
+}
 
 
 class Links(NamedTuple):
@@ -44,7 +51,7 @@ def event(store: View, visit: Visit, iri: str) -> Reply | None:
         report=report,
         phrase=report_phrase(iri, index),
         confidence=report.one(SQ.confidence),
-        sites=named(index.values(report.source.iri, CRM.P129_is_about), index),
+        sites=report.source.sites,
         others=sorted(passages_of(others[:_MOST_REPORTS], index), key=lambda each: each.reports[0].source.date or "~"),
         other_count=len(others),
         is_cut=len(others) > _MOST_REPORTS,
@@ -58,6 +65,33 @@ def incident(store: View, visit: Visit, iri: str) -> Reply | None:
     """It is shown by its first report, after which it is named."""
     prefixes = store.snapshot.names.prefixes
     return event(store, visit, prefixes["event"] + iri.removeprefix(prefixes["incident"]))
+
+
+def link(store: View, visit: Visit, iri: str) -> Reply | None:
+    index = Index(store.snapshot)
+    source = Source(document_of(iri.rpartition("/")[0], index.names), index)
+    facts = {predicate: values[0] for predicate, values in facts_of(iri, index, source.iri).items()}
+    if SQ.linkKind not in facts or SQ.sentence not in facts:
+        return None
+    cause, effect = (
+        Named(end, (report_phrase if end in index.space("event") else mention_phrase)(end, index))
+        for end in (facts[SQ.cause], facts[SQ.effect])
+    )
+    ends, origin = _ENDS.get(facts[SQ.linkKind], ("cause", "effect")), span_of(facts[SQ.sentence]).start
+    marks = Mark(span_of(cause.iri, origin), "actor", ends[0]), Mark(span_of(effect.iri, origin), "object", ends[1])
+    return visit.render(
+        "link",
+        iri=iri,
+        source=source,
+        marked=pieces(index.value(facts[SQ.sentence], SQ.text) or "", marks),
+        cause=cause,
+        effect=effect,
+        ends=ends,
+        kind=facts[SQ.linkKind],
+        doubt=facts.get(SQ.linkStatus),
+        signal=facts.get(SQ.signal),
+        confidence=facts[SQ.confidence],
+    )
 
 
 def document(store: View, visit: Visit, iri: str) -> Reply | None:
@@ -74,7 +108,7 @@ def document(store: View, visit: Visit, iri: str) -> Reply | None:
         source=source,
         text=pieces(source.text, (Mark(span_of(each), "verb", iri=each) for each in reports)),
         fields={name: _as_text(value) for name, value in fields.items()},
-        sites=named(index.values(iri, CRM.P129_is_about), index),
+        sites=source.sites,
         count=len(reports),
         passages=passages_of(reports, index, _MOST_SENTENCES),
     )
@@ -114,6 +148,8 @@ def _links(store: View, visit: Visit, iri: str) -> Links | None:
 
 
 def _as_text(value: object) -> str:
-    if isinstance(value, list) and all(isinstance(each, str) for each in value):
-        return "; ".join(value)
+    if isinstance(value, list):
+        return "; ".join(map(_as_text, value))
+    if isinstance(value, dict):
+        return ", ".join(f"{name}: {_as_text(each)}" for name, each in value.items())
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -5,7 +5,7 @@ from itertools import islice
 
 from pyoxigraph import Literal, NamedNode, Quad
 
-from sequela.explorer.pages import classes, entities, events, ideas, remembering, sites, topics
+from sequela.explorer.pages import classes, entities, events, ideas, remembering, rules, sites, topics
 from sequela.explorer.pages.editor import Cell, shortened
 from sequela.explorer.pages.runs import analyses, chosen_run
 from sequela.explorer.parts import document_of
@@ -22,8 +22,15 @@ _MOST_TRIPLES = 300
 _MOST_POINTERS = 100
 
 _Page = Callable[[View, Visit, str], Reply | None]
+_BY_SPACE: dict[str, _Page] = {
+    "event": events.event,
+    "incident": events.incident,
+    "link": events.link,
+    "document": events.document,
+}
 _BY_TYPE: dict[str, _Page] = {
     SQ.Site: sites.site,
+    SQ.Rule: rules.rule,
     SQ.Idea: ideas.idea,
     SQ.IdeaPair: ideas.pair,
     SQ.Topic: topics.topic_or_burst,
@@ -92,7 +99,7 @@ def prepare(store: View) -> None:
 
 def _own_page(store: View, visit: Visit, iri: str) -> Reply | None:
     index = Index(store.snapshot)
-    for space, page in (("event", events.event), ("incident", events.incident), ("document", events.document)):
+    for space, page in _BY_SPACE.items():
         if iri in index.space(space):
             return page(store, visit, iri) if index.has(iri) else None
     types = set(index.values(iri, RDF.type))

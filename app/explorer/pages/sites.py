@@ -1,7 +1,7 @@
 """Archaeological sites: the list of them, and each one's history."""
 
 from sequela.explorer.rendering import Reply, Visit
-from sequela.explorer.reports import Source, facts_of, named
+from sequela.explorer.reports import Report, Source, facts_of, named
 from sequela.explorer.search.keeping import catalogue_of
 from sequela.ontology.vocabulary import CRM, SQ, WGS84
 from sequela.queries.index import Index
@@ -44,13 +44,14 @@ def directory(store: View, visit: Visit) -> Reply:
 def site(store: View, visit: Visit, iri: str) -> Reply:
     index = Index(store.snapshot)
     records = sorted(index.values(iri, CRM.P70i_is_documented_in))
+    history = store.query("site-history", site=iri, limit=_MOST_EVENTS)
     return visit.render(
         "site",
         iri=iri,
         label=index.label(iri),
         site=_described(iri, index),
         types=named(index.values(iri, CRM.P2_has_type), index),
-        history=list(store.query("site-history", site=iri, limit=_MOST_EVENTS)),
+        history=[(row, Report(row["event"], index)) for row in history],
         most_events=_MOST_EVENTS,
         records=[Source(each, index) for each in records[:_MOST_RECORDS]],
     )

@@ -11,6 +11,7 @@ from sequela.explorer.search.catalogue import Catalogue, Tagged
 from sequela.explorer.search.filters import Search
 from sequela.explorer.search.keeping import Standing, catalogue_of
 from sequela.explorer.search.timeline import Timeline, timeline_of
+from sequela.ontology.vocabulary import RDFS
 from sequela.queries.index import Index
 from sequela.server.view import View
 
@@ -61,10 +62,11 @@ def _findings(store: View, catalogue: Catalogue, visit: Visit, page_size: int) -
         ]
     )
     incidents = int(columns.incidents_by(np.zeros_like(rows), rows, 1)[0])
-    return Findings(search, visit, len(rows), incidents, timeline, chart, _facets(catalogue, search), passages, paging)
+    facets = _facets(catalogue, search, index)
+    return Findings(search, visit, len(rows), incidents, timeline, chart, facets, passages, paging)
 
 
-def _facets(catalogue: Catalogue, search: Search) -> list[Facet]:
+def _facets(catalogue: Catalogue, search: Search, index: Index) -> list[Facet]:
     columns = catalogue.columns
     counts = (
         catalogue.totals.copy()
@@ -75,6 +77,11 @@ def _facets(catalogue: Catalogue, search: Search) -> list[Facet]:
     places = [chosen for chosen in search.chosen if chosen.field == "place"]
     counts[catalogue.tags("place", (each for chosen in places for each in chosen.around))] = 0
     counts[catalogue.tags("class", (chosen.iri for chosen in search.chosen if chosen.iri))] = 0
+    # A type's link finds its subtypes too, so its number must count them.
+    for each in catalogue.commonest(counts, columns.are_of(["type"]), _TOP):
+        if len(tags := catalogue.tags("class", index.below([each.key], RDFS.subClassOf))) > 1:
+            rows = np.flatnonzero(search.mask & columns.with_any(tags))
+            counts[catalogue.tags("class", [each.key])] = columns.incidents_by(np.zeros_like(rows), rows, 1)[0]
     groups = (
         ("Types of event", "class", ["type"]),
         ("Places", "place", ["country", "place"] if places else ["country"]),
