@@ -129,6 +129,8 @@ class Writer:
         for document in self.review.awaiting():
             self.replace(document, self.review.as_extracted(document).to_graph())
         self._update()
+        if self.review.is_empty() and self.store.contains_named_graph(graph := NamedNode(self.review.graph)):
+            self.store.remove_graph(graph)
 
     def _enqueue(self, document: str, revision: Revision) -> None:
         batch = self._changed
@@ -158,14 +160,17 @@ class Writer:
         update_sites(self)
         Upkeep(self.folder, self.names, self.digests, self.version + 1).run(self.store, self.note)
         # The log may be that of a writer that was killed; its documents are whole, and are published with ours.
-        published = self.folder.snapshot(self.version)
-        if changes.log_file(self.folder, self.version + 1).exists() or not snapshots.is_whole(published):
+        if self.has_unpublished_work():
             self.note([])
             imports.reconcile(self)
             update_tallies(self)
             self._merge_files()
             snapshots.publish(self.folder, self.store, Manifest(self.names.base, self.version + 1))
             self.version += 1
+
+    def has_unpublished_work(self) -> bool:
+        published = self.folder.snapshot(self.version)
+        return changes.log_file(self.folder, self.version + 1).exists() or not snapshots.is_whole(published)
 
     def _merge_files(self) -> None:
         sizes = []

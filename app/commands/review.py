@@ -233,7 +233,10 @@ def _ranges(context: click.Context, option: click.Parameter, values: tuple[str, 
 def undo(numbers: list[range], store: str, format: str) -> None:
     """Undo decisions, by number or by a range such as 5-20. With none, the last."""
     target = sequela.Store(store).review
-    undone = target.undo((number for each in numbers for number in each) if numbers else None)
+    # A range may have gaps, where some were undone already.
+    known = [each.number for each in target.decisions()] if any(len(each) > 1 for each in numbers) else []
+    chosen = [number for each in numbers for number in [n for n in known if n in each] or each[:1]]
+    undone = target.undo(chosen or None)
     if format != "table":
         print_decisions(target, undone, format)
     elif len(undone) == 1:

@@ -11,7 +11,6 @@ from sequela.graph.review import replay, upkeep
 from sequela.graph.review.decisions import Decision, last_number
 from sequela.graph.review.triples import Triples
 from sequela.graph.snapshots import Snapshot
-from sequela.graph.writer import Writer
 from sequela.queries.index import Index
 from sequela.queries.lookup import as_iri, is_iri
 from sequela.reviewing import entities, parts, wording
@@ -23,19 +22,16 @@ if TYPE_CHECKING:
 
 
 class Drafts:
-    def __init__(self, writer: Writer, *, is_sheet: bool = False) -> None:
+    def __init__(self, snapshot: Snapshot, *, is_sheet: bool = False) -> None:
         """A sheet may be applied again at any time, so a row that was ever recorded is a repeat."""
-        self._writer, self._names, self._is_sheet = writer, writer.names, is_sheet
-        self._next = last_number(writer.store, writer.names) + 1
+        self._store, self._names, self._is_sheet = snapshot.store, snapshot.names, is_sheet
+        self._index, self._reviser = Index(snapshot), upkeep.Reviser(snapshot.store, snapshot.names)
+        self._next = last_number(self._store, self._names) + 1
         self._now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        self._decisions: dict[str | None, list[Decision]] = {None: list(writer.review.merges)}
+        self._decisions: dict[str | None, list[Decision]] = {None: list(self._reviser.merges)}
         self._views: dict[str, tuple[Triples, Triples]] = {}
         self.made: list[Decision] = []
         self.repeats: list[Decision] = []
-
-    @cached_property
-    def _index(self) -> Index:
-        return Index(Snapshot(self._writer.folder))
 
     def add(self, request: Request) -> None:
         is_entity = request.verdict == "merge" or bool(request.document)
@@ -93,7 +89,7 @@ class Drafts:
         blank = self._blank(request)._replace(item=entity.iri, document=document)
         self._check_not_merged(entity.iri, request.verdict)
         graph = self._view(document)[1] if document else None
-        is_linked = graph.pointers(entity.iri) if graph else is_named(self._writer.store, names, entity.iri)
+        is_linked = graph.pointers(entity.iri) if graph else is_named(self._store, names, entity.iri)
         if not is_linked and not any(each.target == entity.iri for each in self.made):
             within = short(document, names) if document else "the store"
             raise ReviewError(f"nothing in {within} is linked to {short(entity.iri, names)}; check its IRI")
@@ -122,7 +118,7 @@ class Drafts:
 
     def _in(self, document: str | None) -> list[Decision]:
         if document not in self._decisions:
-            self._decisions[document] = self._writer.review.decisions_in(document or "")
+            self._decisions[document] = self._reviser.decisions_in(document or "")
         return self._decisions[document]
 
     def _rejection_of(self, decision: Decision) -> Decision | None:
@@ -134,11 +130,11 @@ class Drafts:
     def _view(self, document: str, without: Decision | None = None) -> tuple[Triples, Triples]:
         """The document with what curators vouched for put back, and then with all decisions applied."""
         if without or document not in self._views:
-            if not documents.is_stored(self._writer.store, document):
+            if not documents.is_stored(self._store, document):
                 raise ReviewError(
                     f"the store has no {short(document, self._names)}; `sequela query documents` lists them"
                 )
-            extracted = self._writer.review.as_extracted(document)
+            extracted = self._reviser.as_extracted(document)
             vouched, graph = extracted.copy(), extracted.copy()
             decisions = [*self._in(document)]
             if without:

@@ -13,11 +13,14 @@ from sequela.graph.names import Names
 from sequela.graph.review import decisions, edges
 from sequela.graph.review.decisions import State, Verdict, What
 from sequela.graph.review.syntax import span_of
+from sequela.graph.snapshots import Snapshot
 from sequela.graph.writer import Writer, open_writer
 from sequela.ontology.errors import SequelaError
 from sequela.reviewing.drafting import Drafts
 from sequela.reviewing.requests import Request, ReviewError, part_named
 from sequela.reviewing.wording import words_of
+
+_Kept = list[decisions.Decision]
 
 
 class Decision(NamedTuple):
@@ -54,45 +57,60 @@ class SheetError(ReviewError):
 
 
 def record(folder: StoreFolder, requests: Iterable[Request], by: str | None) -> ReviewOutcome:
+    signed = [request._replace(by=_curator(by), note=clean_text(request.note).strip()) for request in requests]
     with _writing(folder) as writer:
-        drafts = Drafts(writer)
-        for request in requests:
-            drafts.add(request._replace(by=_curator(by), note=clean_text(request.note).strip()))
-        return _decide(writer, drafts)
+        return _decide(writer, *_draft(Snapshot(folder), signed))
 
 
 def record_sheet(
     folder: StoreFolder, requests: Iterable[Request], faults: Sequence[str], by: str | None
 ) -> ReviewOutcome:
-    """Every row is tried, so that all that is wrong can be told at once."""
     with _writing(folder) as writer:
-        drafts, rows, found = Drafts(writer, is_sheet=True), dict[str, Request](), [*faults]
-        for request in sorted(requests, key=lambda request: _turn(request, writer.names)):
-            try:
-                first = rows.setdefault(
-                    request._replace(verdict="accept", fields={}, slots={}).digest(writer.names), request
-                )
-                if first.digest(writer.names) != request.digest(writer.names):
-                    raise ReviewError(f"{first.where} decides the same item otherwise; keep one of the two rows")
-                if first is request:
-                    drafts.add(request._replace(by=_curator(request.by or by)))
-            except SequelaError as error:
-                found.append(f"{request.where}: {error}")
-        if found:
-            raise SheetError(sorted(found, key=_line_of))
-        return _decide(writer, drafts)
+        return _decide(writer, *_draft_sheet(Snapshot(folder), requests, [*faults], by))
 
 
 def undo(folder: StoreFolder, numbers: Iterable[int] | None) -> list[Decision]:
     with _writing(folder) as writer:
-        store, names, found = writer.store, writer.names, {}
-        for number in [decisions.last_number(store, names)] if numbers is None else numbers:
-            if not (decision := decisions.read_decision(store, names, names.of("decision", str(number)))):
-                which = "is nothing to undo" if numbers is None else f"is no decision {number}"
-                raise ReviewError(f"there {which}; `sequela review list` shows the decisions")
-            found[number] = decision
-        writer.decide([], list(found.values()))
-    return list(map(as_seen, found.values()))
+        found = _numbered(Snapshot(folder), numbers)
+        writer.decide([], found)
+    return list(map(as_seen, found))
+
+
+def _draft(snapshot: Snapshot, requests: Iterable[Request]) -> tuple[_Kept, _Kept]:
+    """The new decisions, and the earlier ones that were asked for again."""
+    drafts = Drafts(snapshot)
+    for request in requests:
+        drafts.add(request)
+    return drafts.made, drafts.repeats
+
+
+def _draft_sheet(
+    snapshot: Snapshot, requests: Iterable[Request], faults: list[str], by: str | None
+) -> tuple[_Kept, _Kept]:
+    """Every row is tried, so that all that is wrong can be told at once."""
+    drafts, names, rows = Drafts(snapshot, is_sheet=True), snapshot.names, dict[str, Request]()
+    for request in sorted(requests, key=lambda request: _turn(request, names)):
+        try:
+            first = rows.setdefault(Request("accept", request.item, link=request.link).digest(names), request)
+            if first.digest(names) != request.digest(names):
+                raise ReviewError(f"{first.where} decides the same item otherwise; keep one of the two rows")
+            if first is request:
+                drafts.add(request._replace(by=_curator(request.by or by)))
+        except SequelaError as error:
+            faults.append(f"{request.where}: {error}")
+    if faults:
+        raise SheetError(sorted(faults, key=_line_of))
+    return drafts.made, drafts.repeats
+
+
+def _numbered(snapshot: Snapshot, numbers: Iterable[int] | None) -> _Kept:
+    store, names, found = snapshot.store, snapshot.names, {}
+    for number in [decisions.last_number(store, names)] if numbers is None else numbers:
+        if not (decision := decisions.read_decision(store, names, names.of("decision", str(number)))):
+            which = "is nothing to undo" if numbers is None else f"is no decision {number}"
+            raise ReviewError(f"there {which}; `sequela review list` shows the decisions")
+        found[number] = decision
+    return list(found.values())
 
 
 def as_seen(decision: decisions.Decision) -> Decision:
@@ -104,15 +122,17 @@ def as_seen(decision: decisions.Decision) -> Decision:
 
 @contextmanager
 def _writing(folder: StoreFolder) -> Iterator[Writer]:
+    """Requests are checked against a snapshot: an error that held on to the database would keep it locked."""
     folder.read_manifest()  # a writer would make a store where there is none
     with open_writer(folder) as writer:
-        writer.apply_decisions()
+        if writer.has_unpublished_work():
+            writer.finish()
         yield writer
 
 
-def _decide(writer: Writer, drafts: Drafts) -> ReviewOutcome:
-    writer.decide(drafts.made)
-    return ReviewOutcome(list(map(as_seen, drafts.made)), list(map(as_seen, drafts.repeats)))
+def _decide(writer: Writer, made: _Kept, repeated: _Kept) -> ReviewOutcome:
+    writer.decide(made)
+    return ReviewOutcome(list(map(as_seen, made)), list(map(as_seen, repeated)))
 
 
 def _curator(name: str | None) -> str:

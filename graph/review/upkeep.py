@@ -37,7 +37,10 @@ class Reviser:
 
     @cached_property
     def _is_in_use(self) -> bool:
-        return any(self._store.quads_for_pattern(None, None, None, NamedNode(self.graph)))
+        return not self.is_empty()
+
+    def is_empty(self) -> bool:
+        return not any(self._store.quads_for_pattern(None, None, None, NamedNode(self.graph)))
 
     @cached_property
     def merges(self) -> list[Decision]:
