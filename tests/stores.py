@@ -14,6 +14,7 @@ import requests
 
 # A new Virtuoso database has this account.
 VIRTUOSO_LOGIN = {"SEQUELA_ENDPOINT_USER": "dba", "SEQUELA_ENDPOINT_PASSWORD": "dba"}
+VERBS = '<https://w3id.org/sequela/verbnet/murder-42.1> <https://w3id.org/sequela/lexicon#member> "zorp" .'
 ROW_CAP = 10_000
 
 _SETTINGS = """

@@ -59,7 +59,7 @@ def _connect(address: str) -> Any:
     try:
         if not address.strip():  # Dask would take its configured scheduler, or start one
             raise ValueError
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False, name="sequela")
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, RuntimeError, TypeError, AssertionError):
         raise WorkerError(
             f"no Dask scheduler answers at {address!r}; give the address that it printed, like tcp://HOST:8786"

@@ -8,6 +8,7 @@ import tempfile
 import weakref
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from pyoxigraph import BlankNode, NamedNode, Quad, Store
@@ -43,18 +44,32 @@ class Mirror:
         self._store = Store(folder)
         weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         self._fetched: set[Pattern] = set()
+        self._listed: dict[Any, int] = {}
         self.allowance = MOST_QUADS
 
     def quads_for_pattern(self, subject: Any, predicate: Any, object: Any, graph: Any = None) -> Iterator[Quad]:
+        """A caller that has listed subjects tends to ask the same of each, so its neighbours are fetched too."""
         pattern = subject, predicate, object, graph
         if pattern not in self._fetched:
-            self.fetch([pattern])
+            at = self._listed.get(subject)
+            first = 0 if at is None else at - at % _PATTERNS_AT_ONCE
+            neighbours = () if at is None else islice(self._listed, first, first + _PATTERNS_AT_ONCE)
+            self.fetch([pattern, *((each, predicate, object, graph) for each in neighbours)])
+        if subject is None and object is not None:
+            subjects = dict.fromkeys(quad.subject for quad in self.held(pattern))
+            self._listed = {each: at for at, each in enumerate(subjects)}
+        return self.held(pattern)
+
+    def held(self, pattern: Pattern) -> Iterator[Quad]:
+        """Its matches, once it has been fetched."""
         return self._store.quads_for_pattern(*pattern) if _can_match(pattern) else iter(())
 
     def fetch(self, patterns: Iterable[Pattern]) -> None:
         shapes: dict[tuple[bool, ...], list[Pattern]] = defaultdict(list)
         for pattern in dict.fromkeys(patterns):
-            if _can_match(pattern) and {pattern, (None, pattern[1], None, None)}.isdisjoint(self._fetched):
+            subject, predicate, _, _ = pattern
+            wider = {pattern, (subject, predicate, None, None), (None, predicate, None, None)}
+            if _can_match(pattern) and wider.isdisjoint(self._fetched):
                 shapes[tuple(term is None for term in pattern)].append(pattern)
         for alike in shapes.values():
             for start in range(0, len(alike), _PATTERNS_AT_ONCE):
@@ -95,7 +110,7 @@ class Mirror:
         total = int(self._client.select(f"SELECT (COUNT(*) AS ?total) {where}")[0][0].value)
         self._spend(total)
         # Virtuoso refuses a large OFFSET beside an ORDER BY, but not outside it.
-        seen = set()
+        seen: set[int] = set()
         for offset in range(0, total, size):
             rows = self._client.select(
                 f"SELECT {variables} {{ {query} ORDER BY {variables} }} LIMIT {size} OFFSET {offset}"

@@ -70,7 +70,7 @@ class Matcher:
         self._mirror.fetch(patterns)
         variables = [(at, name) for at, name in enumerate(places) if isinstance(name, str)]
         for row, pattern in zip(rows, patterns, strict=True):
-            for quad in self._mirror.quads_for_pattern(*pattern):
+            for quad in self._mirror.held(pattern):
                 new = row.copy()
                 if all(new.setdefault(name, term := quad[at]) == term for at, name in variables):
                     yield new

@@ -7,9 +7,10 @@ import sys
 import time
 from contextlib import ExitStack
 
+import psutil
 import pytest
 from distributed import Client
-from stores import free_port, running
+from stores import VERBS, free_port, running
 
 import sequela
 from sequela.cluster import mapping
@@ -70,6 +71,9 @@ def test_two_workers_give_the_local_graph_though_one_is_killed(cluster, tmp_path
         if report.added == 40:
             held.extend(cluster.client.has_what().values())
             workers[0].kill()
+        elif report.added == 80:
+            (extracting,) = psutil.Process(workers[1].pid).children()
+            extracting.kill()
 
     report = sequela.Store(tmp_path / "far").ingest(news(), scheduler=cluster.address, on_progress=kill_one)
     assert len(held) == 2 and all(held), "both were at work"
@@ -78,17 +82,18 @@ def test_two_workers_give_the_local_graph_though_one_is_killed(cluster, tmp_path
     assert graph(tmp_path / "far") == graph(tmp_path / "near")
 
 
-def test_a_thesaurus_and_a_model_reach_the_worker_and_are_cleared_away(cluster, tmp_path):
+def test_additions_a_thesaurus_and_a_model_reach_the_worker_and_are_cleared_away(cluster, tmp_path):
     cluster.add_workers(1)
     (tmp_path / "parish.ttl").write_text(f'{PREFIXES} :broch a skos:Concept ; skos:prefLabel "BROCH"@en .')
+    (tmp_path / "verbs.ttl").write_text(VERBS)
     model = shutil.copytree(tagging.SHIPPED, tmp_path / "model")
     sent = set()
     for name, where in (("far", {"scheduler": cluster.address}), ("near", {})):
         store = sequela.Store(tmp_path / name)
-        store.ontology.add(tmp_path / "parish.ttl")
+        store.ontology.add([tmp_path / "parish.ttl", tmp_path / "verbs.ttl"])
         notes, look = ROOT / "examples/site-notes.csv", lambda report: sent.update(cluster.files())
         store.ingest(notes, domain="archaeology", model=model, on_progress=look, **where)
-    assert sent == {"parish.nt", "tagger.onnx", "labels.json", "pieces.txt"}
+    assert sent == {"parish.nt", "verbs.ttl", "tagger.onnx", "labels.json", "pieces.txt"}
     assert graph(tmp_path / "far") == graph(tmp_path / "near")
     assert sequela.Store(tmp_path / "far").query("ASK { [] crm:P2_has_type <http://example.org/broch> }")
     for _ in range(300):

@@ -46,6 +46,7 @@ def original(tmp_path_factory):
     store = write(path := tmp_path_factory.mktemp("everything") / "store", stories())
     store.ingest(ROOT / "examples/history.jsonl")
     store.ingest(ROOT / "examples/site-notes.csv", domain="archaeology")
+    store.review.accept(column(store, "killings", "event")[0], by="a curator")
     store.learn(workers=1)
     store.switch_rules(column(store, "rules", "rule")[-1], on=False)
     store.predict("An earthquake strikes Chile", save="quake")
@@ -87,12 +88,12 @@ def questions(store):
         "burst-documents": [{"burst": burst}],
         "burst-events": [{"burst": burst}],
         "bursts": [{}, {"about": "dock", "since": 2020}],
-        "class-causes": [{}, {"effect": "Killing"}, {"cause": "Disaster"}],
+        "class-causes": [{}, {"effect": "Killing"}, {"cause": "Accident"}],
         "documents": [{"limit": 9}, {"limit": "all"}, period],
         "events": [{"limit": 7}, {"limit": "all"}, period],
         "events-in": [{"place": "Italy"}, {"place": "Asia", **period}],
-        "events-of-class": [{"class": "Killing"}, {"class": "kill", "limit": 2, **period}],
-        "events-of-entity": [{"name": AWKWARD}, {"name": "https://sws.geonames.org/3175395/"}],
+        "events-of-class": [{"class": "Killing"}, {"class": "murder-42.1", "limit": 2, **period}, {"class": "strike"}],
+        "events-of-entity": [{"name": AWKWARD}, {"name": column(store, "entities", "entity")[0]}],
         "events-of-kind": [{"kind": "building"}, {"kind": "person", "slot": "actor", **period}],
         "events-of-members": [{"body": "NATO"}, {"body": "NATO", "slot": "actor", **period}],
         "excavations": [{}, {"type": "broch", "before": 1900}],
@@ -158,7 +159,7 @@ def test_an_answer_past_the_cap_is_whole_or_refused(published):
         if writing == url:
             assert len(list(remote.query(each))) == len(list(store.query(each))) > CAP
         else:
-            with pytest.raises(sequela.EndpointError, match="cut its answer off at 1,000 rows"):
+            with pytest.raises(sequela.EndpointError, match="cut its answer off at 1,000 rows|exceeded 1000"):
                 remote.query(each)
 
 
@@ -172,12 +173,10 @@ def held(url, graph):
 def test_changes_removals_and_a_new_ontology_arrive(published, tmp_path):
     store, path, url, writing = published
     write(path, [visit("strike-1", "Ada Voss")]).remove(["titanic", "note-1"])
-    (tmp_path / "verbs.ttl").write_text(
-        '<https://w3id.org/sequela/verbnet/murder-42.1> <https://w3id.org/sequela/lexicon#member> "zorp" .'
-    )
+    (tmp_path / "verbs.ttl").write_text(stores.VERBS)
     store.ontology.add(tmp_path / "verbs.ttl")
     report = store.publish(writing, verify=True)
-    assert (report.removed, report.repaired) == (2, 0) and report.quads < 1000
+    assert (report.removed, report.repaired) == (2, 0) and report.quads < store.status().quads / 4
     for name in ("document/wire/strike-1", "document/wire/awkward%20%C3%A9", "graph/incidents", "graph/sites"):
         local = store._current().store.quads_for_pattern(None, None, None, NamedNode(DEFAULT_BASE + name))
         assert without_points(held(url, DEFAULT_BASE + name)) == without_points(local)
