@@ -8,8 +8,7 @@ from typing import IO, NamedTuple
 
 from pyoxigraph import NamedNode
 
-from sequela.extraction import StorePath
-from sequela.extraction import _curated_folder as curated_folder
+from sequela.extraction import StorePath, curated_folder
 from sequela.graph.additions.drafts import Draft, drafted, files_of, name_of
 from sequela.graph.atomic import replacing
 from sequela.graph.conformance import check_data
@@ -98,7 +97,7 @@ _MEND_FIRST = "it is tried once the other checks of the ontology pass"
 def _check_extraction(draft: Draft) -> CheckReport:
     findings = []
     try:
-        draft.check(reasoner=False)
+        draft.check_usable()
     except OntologyError as error:
         problem, _, fix = str(error).partition("; ")
         findings.append(Finding("extraction", "error", "Extraction", f"cannot use {problem}", fix or "mend it"))

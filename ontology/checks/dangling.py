@@ -90,11 +90,11 @@ def _fix(iri: str, defined: Collection[str]) -> str:
 
 
 def _nearest(iri: str, terms: Collection[str]) -> str | None:
-    """One of the same namespace with a like name, or else one of the same name under another prefix."""
+    """One of the same name under another prefix, or else one of the same namespace with a like name."""
     namespace, name = _split(iri)
     parts = {term: _split(term) for term in sorted(terms)}
     neighbours = {own.lower(): term for term, (start, own) in parts.items() if start == namespace}
-    same = [term for term, (_, own) in parts.items() if own == name]
+    same = get_close_matches(iri, [term for term, (_, own) in parts.items() if own == name], n=1, cutoff=0)
     close = [neighbours[each] for each in get_close_matches(name.lower(), neighbours, n=1, cutoff=0.75)]
     return next(iter(same + close), None)
 

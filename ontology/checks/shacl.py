@@ -100,6 +100,13 @@ class Shapes:
                 expression, wanted = self._on_value(name, argument, node, value)
                 yield Test(shape, expression, f"has {self.path(shape, written=True)} {{value}}, which is not {wanted}")
 
+    def tests_of_all_values(self, shape: Value, node: str = "?node") -> Iterator[Test]:
+        """The same constraints, as tests of the node that name no value."""
+        value = self._variable()
+        for test in self.value_tests(shape, node, value):
+            expression = f"NOT EXISTS {{ {node} {self.path(shape)} {value} FILTER(!({test.expression})) }}"
+            yield Test(shape, expression, test.problem.replace(" {value},", ""))
+
     def _constraints(self, shape: Value) -> Iterator[tuple[str, Value]]:
         for predicate in self.graph.about.get(shape, {}):  # type: ignore[arg-type]
             if predicate in SH and (name := SH.local_name(predicate)) not in _NO_CONSTRAINT:
@@ -107,10 +114,8 @@ class Shapes:
 
     def _conforms(self, shape: Value, node: str) -> str:
         if self.graph.values(shape, SH.path):
-            value = self._variable()
-            parts = [test.expression for test in self.count_tests(shape, node)]
-            for test in self.value_tests(shape, node, value):
-                parts.append(f"NOT EXISTS {{ {node} {self.path(shape)} {value} FILTER(!({test.expression})) }}")
+            tests = (*self.count_tests(shape, node), *self.tests_of_all_values(shape, node))
+            parts = [test.expression for test in tests]
         else:
             parts = [test.expression for test in self.node_tests(shape, node)]
             parts += [self._conforms(each, node) for each in self.graph.values(shape, SH.property)]

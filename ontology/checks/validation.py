@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from pyoxigraph import NamedNode, QuerySolutions, Store, parse
+from pyoxigraph import NamedNode, QuerySolution, QuerySolutions, Store, parse
 
 from sequela.ontology.checks.report import Severity
 from sequela.ontology.checks.shacl import SH, Shapes, Test
@@ -16,6 +16,7 @@ from sequela.ontology.vocabulary import RDF, RDFS
 MOST_FAULTS = 100
 """Of one search. A store that is broken throughout must not fill the memory with findings."""
 _MOST_THREADS = 4
+_MOST_COUNTED = 1_500_000
 
 OnProgress = Callable[[int, int], object]
 """Is told how many searches are done, and how many there are."""
@@ -82,28 +83,45 @@ def _searches(shapes: Shapes) -> Iterator[_Search]:
     for shape in shapes.node_shapes():
         targets, tests = shapes.targets(shape), list(shapes.node_tests(shape))
         for each in shapes.graph.values(shape, SH.property):
-            users.setdefault(each, []).extend(known for _, known in targets)
-            tests += [test for test in shapes.count_tests(each) if not _is_scanned(shapes, test)]
+            if _is_scanned(shapes, each):
+                users.setdefault(each, []).extend(known for _, known in targets)
+                tests += [test for test in shapes.count_tests(each) if not test.is_upper_limit]
+            else:
+                tests += [*shapes.count_tests(each), *shapes.tests_of_all_values(each)]
         for at, (pattern, _) in enumerate(targets if tests else ()):
             yield _Search(pattern, tests, skip=targets[0][1] if at else "false")
     for each, known in users.items():
         is_target, pattern = " || ".join(dict.fromkeys(known)), f"?node {shapes.path(each)} ?value"
-        tests = [*shapes.value_tests(each), *(test for test in shapes.count_tests(each) if _is_scanned(shapes, test))]
-        if tests:
-            yield _Search(pattern, tests, is_target=is_target)
+        for tests in (list(shapes.value_tests(each)), [t for t in shapes.count_tests(each) if t.is_upper_limit]):
+            if tests:
+                yield _Search(pattern, tests, is_target=is_target)
 
 
-def _is_scanned(shapes: Shapes, test: Test) -> bool:
-    """Every node has a type, so a limit on types is asked of the targets too."""
-    return test.is_upper_limit and shapes.path(test.shape) != f"<{RDF.type}>"
+def _is_scanned(shapes: Shapes, shape: Value) -> bool:
+    """Not a type, which every node has, nor a sequence, which takes a look-up for each use."""
+    path = shapes.graph.values(shape, SH.path)[0]
+    return path.value != RDF.type and not shapes.graph.members(path)
 
 
 def _run(store: Store, search: _Search) -> list[list[tuple[Test, Value, Value | None]]]:
-    # The solutions are used up here, since they must not leave their thread.
+    if search.is_target != "true" and search.tests[0].is_upper_limit and _has_no_repeats(store, search.pattern):
+        return []
     return [
         [(test, row["node"], row["value"]) for at, test in enumerate(search.tests) if row[f"t{at}"].value == "false"]
-        for row in cast(QuerySolutions, store.query(search.query, use_default_graph_as_union=True))
+        for row in _rows(store, search.query)
     ]
+
+
+def _has_no_repeats(store: Store, pattern: str) -> bool:
+    """Counting in memory is twenty times quicker than a look-up for each node. False if they are too many to count."""
+    counts = "(COUNT(*) AS ?uses) (COUNT(DISTINCT ?node) AS ?nodes)"
+    (row,) = _rows(store, f"SELECT {counts} {{ SELECT ?node {{ {pattern} }} LIMIT {_MOST_COUNTED} }}")
+    return _MOST_COUNTED > int(row["uses"].value) == int(row["nodes"].value)
+
+
+def _rows(store: Store, query: str) -> list[QuerySolution]:
+    """The solutions are used up here, since their iterator must not leave its thread."""
+    return list(cast(QuerySolutions, store.query(query, use_default_graph_as_union=True)))
 
 
 def _violation(graph: TripleIndex, test: Test, node: Value, value: Value | None) -> Violation:
