@@ -241,6 +241,8 @@ class Builder:
             self.say(iri, SQ.concept, string(argument.concept))
         if argument.kind:
             self.link(iri, SQ.kind, self.reach(world.kind_iri(argument.kind)))
+        if argument.term:
+            self.link(iri, SQ.thesaurusTerm, argument.term.iri)
         for entity in self.named_within(argument.span):
             if entity.referent != argument.referent:
                 self.refer(iri, SQ.involves, entity)

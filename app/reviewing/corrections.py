@@ -29,7 +29,7 @@ from sequela.ontology.vocabulary import CRM, ROLE, SLOT, SQ, TYPE, VN, Namespace
 from sequela.queries.classes import class_named, class_names
 from sequela.queries.index import Index
 from sequela.reviewing.fillers import Filler
-from sequela.reviewing.requests import NOTHING, Request, ReviewError, one_of
+from sequela.reviewing.requests import NOTHING, Request, ReviewError, one_of, plain_date
 
 _AS_IN_RECORDS = {predicate: name for name, predicate in reading.RECORD_SLOTS.items()}
 
@@ -160,7 +160,7 @@ class Correction:
 
     def _date(self) -> None:
         graph, time = self._graph, None
-        if (when := self._fields.get("when", NOTHING)).lower() != NOTHING:
+        if (when := plain_date(self._fields.get("when", NOTHING))).lower() != NOTHING:
             time = with_dates(when, [Entity(Span(0, len(when)), "DATE")])[0].time
             if time is None or time.earliest is None:
                 raise ReviewError(f"the date {when!r} cannot be read; write it like 2010-03-12, March 2010 or 1968-9")

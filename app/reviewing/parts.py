@@ -18,8 +18,8 @@ from sequela.reviewing.targets import Target, find_target, label_of, new_target
 if TYPE_CHECKING:
     from sequela.reviewing.corrections import Vocabulary
 
-_FAMILIES = {CRM.P2_has_type: "term", SQ.kind: "kind"}
-_PREDICATES = {"entity": SQ.denotes, "site": SQ.denotes, "term": CRM.P2_has_type, "kind": SQ.kind}
+_FAMILIES = {**dict.fromkeys(reading.TERM_LINKS, "term"), SQ.kind: "kind"}
+_PREDICATES = {"entity": SQ.denotes, "site": SQ.denotes, "term": SQ.thesaurusTerm, "kind": SQ.kind}
 
 
 def on_event(
@@ -98,11 +98,13 @@ def _link_to_correct(
     fitting = [each for each in links if _family(each[0]) == family]
     if target.family == "site" and target.iri != graph.site:
         raise ReviewError("a mention can be linked to no site but its record's own; give an entity, a place or a term")
+    if graph.kind(target.iri) == "term" and not graph.site:
+        raise ReviewError("a mention in the news can have only a thesaurus's term; add one with `sequela ontology add`")
     if len(fitting) == 1 or (fitting and fitting[0][0] != fitting[1][0]):
         return fitting[0]
     if fitting or (is_named and links):
         raise ReviewError(f"it is not clear which link of {name} should lead to that {family}; name it with --link")
-    if family == "term":
+    if family == "term" and graph.site:
         raise ReviewError(f"{name} has no type; only a thing in a record's event that happened can be given a term")
     if family == "entity" and any(graph.kind(each) in ("event", "time") for each in graph.values(mention, SQ.denotes)):
         raise ReviewError(f"{name} stands for an event or a time; correct the slot that it fills instead")
@@ -111,7 +113,7 @@ def _link_to_correct(
 
 def _one_of(links: list[tuple[str, str]], graph: Triples, index: Index) -> tuple[str, str]:
     """What a mention is goes before what it names."""
-    if len(links) == 1 or links[0][0] in (SQ.denotes, CRM.P2_has_type) or links[1][0] == SQ.kind:
+    if len(links) == 1 or links[0][0] in (SQ.denotes, *reading.TERM_LINKS) or links[1][0] == SQ.kind:
         return links[0]
     choices = " or ".join(f"{short(target, graph.names)} ({label_of(target, index)})" for _, target in links)
     raise ReviewError(f"the mention has {len(links)} links; give --link {choices}")

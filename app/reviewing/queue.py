@@ -119,7 +119,7 @@ class Queue:
     def _is_doubtful(self, graph: Triples, mention: str, predicate: str, target: str) -> bool:
         """Whether the link rests on more than the words: a pronoun, a short name, or a name that places share."""
         words = graph.words(mention, RDFS.label)
-        if predicate == CRM.P2_has_type:
+        if predicate in reading.TERM_LINKS:
             labels = self._index.values(target, SKOS.prefLabel)
             return label_key(graph.words(mention, SQ.concept)) not in map(label_key, labels)
         name, place = self._index.label(target), gazetteer.place(target)

@@ -117,7 +117,7 @@ def as_seen(decision: decisions.Decision) -> Decision:
     item, start = decision.item, decision.start
     spans = () if decision.what == "entity" else edges.spans_of(item) if decision.what == "edge" else (span_of(item),)
     words = words_of(tuple(Span(each.start - start, each.end - start) for each in spans), decision.quotation)
-    return Decision(**{name: words if name == "words" else getattr(decision, name) for name in Decision._fields})
+    return Decision._make(words if name == "words" else getattr(decision, name) for name in Decision._fields)
 
 
 @contextmanager

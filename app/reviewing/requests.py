@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
+from sequela.extractors.readers.cleaning import RecordError
+from sequela.extractors.readers.dates import DateOrder, read_date
 from sequela.graph.names import Names
 from sequela.graph.review.decisions import Verdict, What
 from sequela.graph.review.syntax import kind_of_node
@@ -17,6 +19,7 @@ NOTHING = "none"
 
 _WHAT: Mapping[str, What] = {"event": "event", "mention": "link", "link": "edge"}
 _OFFSETS = r"/\d{1,9}-\d{1,9}"
+_IN_FIGURES = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}")
 _TAGGED = re.compile(r"(.+?)\s*\[([\w-]+)\]", re.DOTALL)
 
 
@@ -101,3 +104,11 @@ def short(iri: str, names: Names) -> str:
 def phrases_in(written: str) -> tuple[str, ...]:
     """A slot's fillers, which have a bar between them. With none, the slot is to be emptied."""
     return tuple(each for each in map(str.strip, written.split("|")) if each and each.lower() != NOTHING)
+
+
+def plain_date(written: str, order: DateOrder | None = None) -> str:
+    """A date in figures, which a spreadsheet writes in its own country's order, as ISO 8601. Any other as it is."""
+    try:
+        return (read_date(written, order) or "") if _IN_FIGURES.fullmatch(written) else written
+    except RecordError:
+        raise ReviewError(f"the date {written!r} is unclear; write it like 2010-03-12, or 12 March 2010") from None

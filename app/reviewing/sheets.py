@@ -15,13 +15,14 @@ from typing import BinaryIO
 from sequela.commands.output import spreadsheet_cell
 from sequela.commands.terminal import safe
 from sequela.extractors.readers.cleaning import clean_text
+from sequela.extractors.readers.file_dates import order_of
 from sequela.extractors.readers.tables import open_table
 from sequela.graph.atomic import replacing
 from sequela.graph.names import Names
 from sequela.graph.review.decisions import Verdict
 from sequela.graph.review.reading import NEWS_SLOTS, RECORD_SLOTS
 from sequela.reviewing.queue import ReviewItem
-from sequela.reviewing.requests import Request, ReviewError, phrases_in, short
+from sequela.reviewing.requests import Request, ReviewError, phrases_in, plain_date, short
 
 SUFFIXES = (".csv", ".xlsx")
 
@@ -105,11 +106,14 @@ def read_sheet(path: str | os.PathLike[str]) -> tuple[list[Request], list[str], 
             for name in (*_FIELDS, *_SLOTS, "item", "decision", "link", "sentence", "note", "by")
         }
         places |= {name: at for at, name in enumerate(table.header) if name.startswith(_OWN_SLOT)}
-        for line, row in table:
+        rows, dates = list(table), places["when"]
+        order = None if dates is None else order_of(row[dates] for _, row in rows)
+        for line, row in rows:
             cells = {
                 name: _GUARDED.sub("", clean_text(row[at])).strip() for name, at in places.items() if at is not None
             }
             try:
+                cells["when"] = plain_date(cells.get("when", ""), order)
                 request = _request({name: cell for name, cell in cells.items() if cell}, f"{table.name}:{line}")
             except ReviewError as error:
                 faults.append(f"{table.name}:{line}: {error}")

@@ -7,7 +7,7 @@ from sequela.graph import phrases
 from sequela.graph.review import edges, reading
 from sequela.graph.review.syntax import span_of
 from sequela.graph.review.triples import Triples
-from sequela.ontology.vocabulary import CRM, RDFS, SQ, TYPE, VN
+from sequela.ontology.vocabulary import RDFS, SQ, TYPE, VN
 from sequela.queries.index import Index
 from sequela.reviewing.targets import label_of
 
@@ -17,7 +17,7 @@ _LINK_WORDS = {
     SQ.nationality: "is of",
     SQ.actedFor: "acted for",
     SQ.kind: "is a kind of",
-    CRM.P2_has_type: "has the type",
+    **dict.fromkeys(reading.TERM_LINKS, "has the type"),
 }
 _MOST_CONTEXT = 1000
 
@@ -86,7 +86,7 @@ def edge_in_words(graph: Triples, edge: str) -> str:
 
 
 def link_in_words(graph: Triples, predicate: str, target: str, index: Index) -> str:
-    kind = None if predicate == CRM.P2_has_type else reading.entity_kind(graph, target)
+    kind = None if predicate in reading.TERM_LINKS else reading.entity_kind(graph, target)
     notes = [kind.lower()] if kind else ["site"] if target == graph.site else []
     notes += ["in this document only"] if kind and target in graph else []
     return f"{_LINK_WORDS[predicate]} {label_of(target, index)}" + (f" ({', '.join(notes)})" if notes else "")

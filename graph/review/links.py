@@ -4,7 +4,7 @@ from sequela.graph.review import crm, reading
 from sequela.graph.review.triples import Triples
 from sequela.ontology.vocabulary import CRM, SQ
 
-ONE_TARGET = (SQ.denotes, SQ.kind, CRM.P2_has_type)
+ONE_TARGET = (SQ.denotes, SQ.kind, *reading.TERM_LINKS)
 """A mention has one of each at most."""
 
 
@@ -39,7 +39,9 @@ def relink(graph: Triples, mention: str, predicate: str, old: str | None, new: s
 def substitute(graph: Triples, old: str, new: str) -> None:
     for subject, predicate in graph.pointers(old):
         if graph.kind(subject) == "mention":
-            relink(graph, subject, predicate, old, new)
+            # A written type is stored only for records.
+            is_stored = predicate != SQ.thesaurusTerm or graph.kind(new) != "term"
+            relink(graph, subject, predicate, old, new if is_stored else None)
     for subject, predicate in graph.pointers(old):
         graph.remove(subject, predicate, old)
         if predicate not in (SQ.place, SQ.dateline) or reading.entity_kind(graph, new) == "Place":

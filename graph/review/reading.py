@@ -12,7 +12,9 @@ from sequela.ontology.vocabulary import CRM, RDF, RDFS, SLOT, SQ, Namespace
 NEWS_SLOTS = {name: SLOTS[name] for name in ("actor", "object", "instrument", "location", "time")}
 RECORD_SLOTS = {name: SLOTS[name] for name in ("agent", "role", "date", "patient", "place")}
 ENTITY_CLASSES = {SQ[name]: name for name in ("Person", "Organisation", "Group", "Place", "Thing")}
-LINKS = (SQ.denotes, CRM.P2_has_type, SQ.involves, SQ.nationality, SQ.actedFor, SQ.kind)
+TERM_LINKS = (CRM.P2_has_type, SQ.thesaurusTerm)
+"""In a record, and in the news."""
+LINKS = (SQ.denotes, *TERM_LINKS, SQ.involves, SQ.nationality, SQ.actedFor, SQ.kind)
 """What links a mention to an entity, a place or a term, the chief first."""
 
 _STATUSES = {SQ[name]: status for status, name in STATUS_CLASSES.items()}

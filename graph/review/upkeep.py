@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from pyoxigraph import NamedNode, Store
+from pyoxigraph import NamedNode, Quad, Store
 
 from sequela.graph.names import Names
 from sequela.graph.review import decisions as kept
@@ -19,6 +19,8 @@ from sequela.graph.review.triples import Triples
 from sequela.graph.statements import DocumentGraph
 from sequela.graph.terms import string
 from sequela.ontology.vocabulary import PROV, RDF, SKOS, SQ
+
+_AWAITS = NamedNode(SQ.awaitsDecisions)
 
 
 class Revision(NamedTuple):
@@ -78,9 +80,8 @@ class Reviser:
         own, amendment = self.decisions_in(document), self._amendment(document)
         old = [triple for decision in own for triple in self._stored(kept.decision_iri(self._names, decision))]
         old += self._stored(amendment)
-        waiting = self.graph, SQ.awaitsDecisions, document
-        if any(self._store.quads_for_pattern(*map(NamedNode, waiting), NamedNode(self.graph))):
-            old.append(waiting)
+        if Quad(NamedNode(self.graph), _AWAITS, NamedNode(document), NamedNode(self.graph)) in self._store:
+            old.append((self.graph, SQ.awaitsDecisions, document))
         if graph is None:
             return Revision(None, self._update(old, [], own))
         named = {term[1:-1].decode() for term in graph.quads.split(b" ") if term[:1] == b"<"} if self._merged else ()

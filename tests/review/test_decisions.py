@@ -123,11 +123,11 @@ def test_a_corrected_record_is_as_if_it_had_been_marked_so(store, path):
             "mended",
             f"Two {{Roman|PERIOD}} {{coins|ARTEFACT patient1}} were {{found|FIND 1 {find}}} in {{Perth|PLACE place1}}. "
             f"A {{ditch|SITETYPE patient2}} was {{dug|EXCAVATION 2 {dig}}} by {{Ian Muir|PERSNAME agent2}} in "
-            f"{{1902|DATE date2}}. A {{wall|SITETYPE patient3}} was {{recorded|{kind} 3}} by {{Eve Rae|PERSNAME {agent}}}.",
+            f"{{1902|DATE date2}}. A {{wall|SITETYPE patient3}} was {{recorded|{kind} 3}} by {{Rae|PERSNAME {agent}}}.",
         )
 
     def apart_from_confidence():
-        return {quad for quad in facts(path) if "#confidence" not in quad}
+        return {re.sub(r"(making/notes/mended)/\d+", r"\1", quad) for quad in facts(path) if "#confidence" not in quad}
 
     write(path, [note("denied", "", "DESCRIPTION", "agent3")])
     review, before = store.review, quads(path)
@@ -161,6 +161,7 @@ def test_a_bad_request_is_refused_and_changes_nothing(store, path):
         "does not have the words": lambda: review.correct(SHOT, slots={"actor": "police"}),
         "slot 'agent' is unknown": lambda: review.correct(SHOT, slots={"agent": "Rebels"}),
         "does not apply to a causal edge": lambda: review.correct(EDGE, verb_class="hit-18.1"),
+        "is unclear": lambda: review.correct(SHOT, when="3/4/2020"),
         "nothing is given": lambda: review.correct(SHOT),
         "could mean any of": lambda: review.correct(IN_PARIS, to="Springfield"),
         "both are": lambda: review.merge("Ada Voss", "entity:person/Ada_Voss"),

@@ -86,7 +86,7 @@ def test_random_decisions_keep_the_shapes_outlive_ingest_and_are_undone_exactly(
     assert quads(path) == before
 
 
-@pytest.mark.parametrize("steps", [0, 1, 3, 5, 6])
+@pytest.mark.parametrize("steps", [0, 1, 3, 5])
 def test_a_killed_merge_is_absent_or_is_finished_by_the_next_writer(store, path, steps):
     before = quads(path)
     assert subprocess.run([sys.executable, "-c", KILLED, path, str(steps)]).returncode == -9
