@@ -78,7 +78,9 @@ class Reach:
         patterns: list[tuple[str, NamedNode | Literal]] = [(SQ.action, Literal(word)) for word in self._words]
         patterns += [(each, NamedNode(iri)) for iri in self._classes for each in (RDF.type, SQ.wouldBe)]
         quads = (quad for each, value in patterns for quad in store.quads_for_pattern(None, NamedNode(each), value))
-        return {cast(NamedNode, quad.graph_name).value for quad in quads}
+        # A review may have hidden an event or its class, and undoing that must give it as it would now be extracted.
+        amended = store.quads_for_pattern(None, NamedNode(SQ.amends), None) if patterns else ()
+        return {cast(NamedNode, node).value for node in (*(q.graph_name for q in quads), *(q.object for q in amended))}
 
     def _keys_of_rules(self) -> Iterator[str]:
         """Also notes the types and actions whose links or places may change."""

@@ -1,7 +1,7 @@
 """Each sort of addition in examples/curator.ttl, through the real taggers, against the same text without it."""
 
 import pytest
-from curated import EXAMPLE, NEWS, OURS, RECORDS, SETTINGS, put, turtle
+from curating import EXAMPLE, NEWS, OURS, RECORDS, SETTINGS, put, turtle
 
 import sequela
 from sequela.ontology.lexicon import Lexicon

@@ -1,7 +1,7 @@
 """Retractions, statements compared across files, and which texts a change can touch."""
 
 import pytest
-from curated import EXAMPLE, TOUCHED, UNTOUCHED, quads_of, turtle
+from curating import EXAMPLE, TOUCHED, UNTOUCHED, quads_of, turtle
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
 import sequela

@@ -1,7 +1,7 @@
 """An export of the ontology, edited and brought back."""
 
 import pytest
-from curated import edited, export_of, ingested, saved, turtle
+from curating import edited, export_of, ingested, saved, turtle
 
 import sequela
 from sequela.graph.folder import StoreFolder

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 import pytest
-from curated import EXAMPLE, ingested, turtle
+from curating import EXAMPLE, ingested, turtle
 
 CITIES = ["Nairobi", "Lima", "Ankara", "Cairo", "Jakarta", "Athens"]
 PATTERNS = [

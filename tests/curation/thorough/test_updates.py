@@ -7,11 +7,12 @@ import subprocess
 import sys
 
 import pytest
-from curated import EXAMPLE, NEWS, RECORDS, SETTINGS, TOUCHED, ingested, turtle
+from curating import EXAMPLE, NEWS, RECORDS, SETTINGS, TOUCHED, ingested, turtle
 
 import sequela
 from sequela.extractors.archaeology.tagging import SHIPPED
-from support import exported, run
+from sequela.ontology.vocabulary import VN
+from support import column, exported, run
 
 QUICK = {"reasoner": False}
 
@@ -55,6 +56,18 @@ def test_diff_add_and_remove(path, plain, fresh):
 
     assert store.ontology.remove("curator").extracted == len(TOUCHED) + 2
     assert lines(path) == lines(plain)
+
+
+def test_review_decisions_survive_and_can_still_be_undone(path, fresh):
+    store = sequela.Store(path)
+    expelled, doxed = (column(store, f'SELECT ?e {{ ?e sq:action "{verb}" }}')[0] for verb in ("expel", "dox"))
+    store.review.reject(expelled, by="curator")
+    store.review.correct(doxed, verb_class="say-37.7", by="curator")
+    store.ontology.add(EXAMPLE, **QUICK)
+    assert not column(store, f"SELECT ?action {{ <{expelled}> sq:action ?action }}")
+    assert VN["say-37.7"] in column(store, f"SELECT ?class {{ <{doxed}> a ?class }}")
+    store.review.undo([each.number for each in store.review.decisions()])
+    assert lines(path) == fresh
 
 
 def test_changes_may_wait_and_a_killed_run_goes_on(path, fresh, tmp_path):
