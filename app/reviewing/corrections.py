@@ -2,69 +2,31 @@
 
 import re
 from collections.abc import Mapping
-from difflib import get_close_matches
-from functools import cached_property
 from typing import Any
 from urllib.parse import quote, unquote
 
 from pyoxigraph import Literal
 
 from sequela.extractors.archaeology.dates import with_dates
-from sequela.extractors.archaeology.senses import Senses
-from sequela.extractors.archaeology.terms import TermLinker
-from sequela.extractors.grounding.times.periods import between
+from sequela.extractors.grounding.times.periods import between, period_of, time_of
 from sequela.extractors.records import Entity, Span, Time
 from sequela.graph.archaeology.crm import EVENT_TYPES
 from sequela.graph.review import reading
 from sequela.graph.review.syntax import Fact, facts_in, span_of
 from sequela.graph.review.triples import Triples
 from sequela.graph.shared import stated_time_node
-from sequela.graph.snapshots import Snapshot
 from sequela.graph.statements import STATUS_CLASSES
 from sequela.graph.terms import string
-from sequela.ontology.lexicon import Lexicon
 from sequela.ontology.morphology import noun_lemma
 from sequela.ontology.verb_classes import as_lemma
-from sequela.ontology.vocabulary import CRM, ROLE, SLOT, SQ, TYPE, VN, Namespace
-from sequela.queries.classes import class_named, class_names
+from sequela.ontology.vocabulary import CRM, ROLE, SLOT, SQ, TYPE, VN
 from sequela.queries.index import Index
 from sequela.reviewing.fillers import Filler
 from sequela.reviewing.requests import NOTHING, Request, ReviewError, one_of, plain_date
+from sequela.reviewing.vocabulary import Vocabulary
 
+_MONTH = re.compile(r"\d{4}-(?:0[1-9]|1[0-2])")
 _AS_IN_RECORDS = {predicate: name for name, predicate in reading.RECORD_SLOTS.items()}
-
-
-class Vocabulary:
-    """The store's classes and terms, each loaded when first wanted."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-
-    @cached_property
-    def lexicon(self) -> Lexicon:
-        return Lexicon.load(*self.snapshot.folder.addition_files())
-
-    @cached_property
-    def senses(self) -> Senses:
-        return Senses(self.lexicon)
-
-    @cached_property
-    def terms(self) -> TermLinker:
-        return TermLinker(self.snapshot.folder.thesaurus_files())
-
-    @cached_property
-    def _classes(self) -> dict[str, str]:
-        return class_names(self.snapshot)
-
-    def find(self, name: str, space: Namespace, action: str) -> str | None:
-        bare = name.removeprefix(space.iri).removeprefix("vn:" if space is VN else "type:")
-        known = {each: iri for each, iri in self._classes.items() if iri in space and not each.startswith("levin-")}
-        if (found := class_named(bare, known)) or name.lower() == NOTHING:
-            return found
-        near = [*self.lexicon.classes_of_verb(as_lemma(bare)), *self.lexicon.classes_of_verb(action)]
-        choices = [*dict.fromkeys([*(near if space is VN else ()), *get_close_matches(bare, known)])][:6]
-        what, example = ("verb class", "murder-42.1") if space is VN else ("event type", "Killing")
-        raise ReviewError(f"{name!r} is no {what}; give one such as {', '.join(choices) or example}")
 
 
 class Correction:
@@ -161,7 +123,9 @@ class Correction:
     def _date(self) -> None:
         graph, time = self._graph, None
         if (when := plain_date(self._fields.get("when", NOTHING))).lower() != NOTHING:
-            time = with_dates(when, [Entity(Span(0, len(when)), "DATE")])[0].time
+            # A record would mean two years by 1905-06, but a curator is asked for ISO 8601.
+            month = period_of(when) if _MONTH.fullmatch(when) else None
+            time = time_of(month) if month else with_dates(when, [Entity(Span(0, len(when)), "DATE")])[0].time
             if time is None or time.earliest is None:
                 raise ReviewError(f"the date {when!r} cannot be read; write it like 2010-03-12, March 2010 or 1968-9")
         elif "when" not in self._fields and SQ.time in self.changes.get("slots", {}):

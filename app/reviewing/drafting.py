@@ -18,7 +18,7 @@ from sequela.reviewing.requests import Request, ReviewError, home_of, part_named
 from sequela.reviewing.targets import find_target
 
 if TYPE_CHECKING:
-    from sequela.reviewing.corrections import Vocabulary
+    from sequela.reviewing.vocabulary import Vocabulary
 
 
 class Drafts:
@@ -73,7 +73,7 @@ class Drafts:
 
     @cached_property
     def _vocabulary(self) -> "Vocabulary":
-        from sequela.reviewing.corrections import Vocabulary  # slow to import, and only corrections need it
+        from sequela.reviewing.vocabulary import Vocabulary  # slow to import, and only corrections need it
 
         return Vocabulary(self._index.snapshot)
 

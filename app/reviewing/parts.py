@@ -16,7 +16,7 @@ from sequela.reviewing.requests import NOTHING, Request, ReviewError, one_of, sh
 from sequela.reviewing.targets import Target, find_target, label_of, new_target
 
 if TYPE_CHECKING:
-    from sequela.reviewing.corrections import Vocabulary
+    from sequela.reviewing.vocabulary import Vocabulary
 
 _FAMILIES = {**dict.fromkeys(reading.TERM_LINKS, "term"), SQ.kind: "kind"}
 _PREDICATES = {"entity": SQ.denotes, "site": SQ.denotes, "term": SQ.thesaurusTerm, "kind": SQ.kind}

@@ -57,10 +57,10 @@ def test_a_formula_stays_text_in_a_workbook_and_rows_that_were_mixed_up_are_refu
     book = openpyxl.load_workbook(file)
     row = {name.value: cell for name, cell in zip(*book.active.rows, strict=True)}
     assert (row["sentence"].value, row["sentence"].data_type) == ("=SUM(A1) [[broke]] the sheet.", "s")
-    row["when"].value, row["note"].value, row["note"].data_type = 1968, "=A1", "s"
+    row["when"].value, row["note"].value, row["note"].data_type = "1905-06", "=A1", "s"
     book.save(file)
     assert [each.note for each in review.apply_sheet(file).made] == ["=A1"]
-    assert holds(store, "event:wire/sum/9-14 sq:timeFrame/sq:earliest 19680101")
+    assert holds(store, "event:wire/sum/9-14 sq:timeFrame/sq:earliest 19050601")
     row["item"].value = SHOT
     book.save(file)
     with pytest.raises(SheetError, match=r"todo\.xlsx.*:2: the row's sentence is not that of"):

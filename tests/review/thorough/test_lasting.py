@@ -99,17 +99,18 @@ def test_a_killed_merge_is_absent_or_is_finished_by_the_next_writer(store, path,
     assert quads(path) == before
 
 
-def test_an_export_carries_decisions_to_a_store_under_another_base(store, path, tmp_path):
-    base, before = "https://archive.example/data/", facts(path)
+def test_an_export_carries_decisions_to_another_store(store, path, tmp_path):
+    before = facts(path)
     store.review.correct(EDGE, reverse=True)
     store.review.correct(SHOT, status="denied", slots={"instrument": "café"})
     store.review.reject(FLED)
     store.review.merge("Adah Vosse", "Ada Voss")
-    store.export(tmp_path / "all.nq", base=base)
+    assert not holds(store, '[] sq:decisionData|sq:difference ?json FILTER CONTAINS(?json, "example.org")')
+    store.export(tmp_path / "all.nq")
     copy = sequela.Store(tmp_path / "copy")
     copy.restore(tmp_path / "all.nq")
     write(tmp_path / "copy", [visit("c", "Adah Vosse")])
     assert not holds(copy, "[] sq:denotes entity:person/Adah_Vosse")
     copy.remove("c")
     copy.review.undo(range(1, 5))
-    assert quads(tmp_path / "copy") == {quad.replace("https://example.org/sequela/", base) for quad in before}
+    assert quads(tmp_path / "copy") == before
