@@ -12,8 +12,13 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
-import sequela
+
+def ask(store: str, *arguments: str) -> Any:
+    """In another process, since a child's peak memory starts from its parent's."""
+    command = [sys.executable, "-m", "sequela", *arguments, "--store", store, "--format", "json"]
+    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
 
 def timed(label: str, store: str, *arguments: object) -> str:
@@ -43,9 +48,12 @@ def main() -> None:
     parser.add_argument("store")
     parser.add_argument("--merge", metavar="NAME", help="Also merge this entity into a new one.")
     options = parser.parse_args()
-    store, review = options.store, sequela.Store(options.store).review
-    review.undo([each.number for each in review.decisions()])  # and any upgrade of the store is not timed
-    print(f"{sequela.Store(store).status().documents:,} documents")
+    store = options.store
+    if ask(store, "review", "list"):
+        sys.exit("this store has decisions; give a copy of one that has none")
+    ask(store, "review", "accept", ask(store, "review", "queue")[0]["iri"])  # any upgrade of the store is not timed
+    ask(store, "review", "undo")
+    print(f"{ask(store, 'status')['documents']:,} documents")
     first, second, *_ = json.loads(timed("queue of 20 events", store, "queue", "--what", "event", "--format", "json"))
     timed("queue of 20 links", store, "queue", "--what", "link")
     timed("reject an event", store, "reject", first["iri"])
@@ -60,7 +68,7 @@ def main() -> None:
     timed("undo it", store, "undo", "1-500")
     if options.merge:
         timed("merge", store, "merge", options.merge, "--into", "Someone Else [person]")
-        (row,) = sequela.Store(store).query("SELECT (COUNT(*) AS ?n) { [] sq:amends [] }")
+        (row,) = ask(store, "query", "SELECT (COUNT(*) AS ?n) { [] sq:amends [] }")
         timed(f"undo the merge, in {row['n']:,} documents", store, "undo")
 
 

@@ -123,21 +123,21 @@ def test_a_corrected_record_is_as_if_it_had_been_marked_so(store, path):
             "mended",
             f"Two {{Roman|PERIOD}} {{coins|ARTEFACT patient1}} were {{found|FIND 1 {find}}} in {{Perth|PLACE place1}}. "
             f"A {{ditch|SITETYPE patient2}} was {{dug|EXCAVATION 2 {dig}}} by {{Ian Muir|PERSNAME agent2}} in "
-            f"{{1902|DATE date2}}. A {{wall|SITETYPE patient3}} was {{recorded|{kind} 3}} by {{Rae|PERSNAME {agent}}}.",
+            f"{{1902|DATE date2}}. A {{wall|SITETYPE patient3}} was {{raised|{kind} 3}}, says {{Rae|PERSNAME {agent}}}.",
         )
 
     def apart_from_confidence():
         return {re.sub(r"(making/notes/mended)/\d+", r"\1", quad) for quad in facts(path) if "#confidence" not in quad}
 
-    write(path, [note("denied", "", "DESCRIPTION", "agent3")])
+    write(path, [note("denied", "", "ALTERATION", "agent3")])
     review, before = store.review, quads(path)
     review.correct(event_of(store, "mended", "find"), status="happened")
     review.correct(event_of(store, "mended", "dig"), status="planned")
-    review.correct(event_of(store, "mended", "record"), kind="SURVEY", slots={"agent": "none"})
+    review.correct(event_of(store, "mended", "raise"), kind="CREATION", slots={"agent": "none"})
     corrected = apart_from_confidence()
     review.undo(range(1, 4))
     assert quads(path) == before
-    write(path, [note("", "planned", "SURVEY", "")])
+    write(path, [note("", "planned", "CREATION", "")])
     assert corrected == apart_from_confidence()
 
 
