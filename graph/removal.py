@@ -6,6 +6,7 @@ from sequela.extractors.readers.cleaning import clean_text
 from sequela.graph import documents
 from sequela.graph.folder import StoreFolder
 from sequela.graph.names import Names
+from sequela.graph.snapshots import Snapshot
 from sequela.graph.writer import Writer, open_writer
 from sequela.ontology.errors import SequelaError
 
@@ -33,11 +34,11 @@ def remove_documents(folder: StoreFolder, names: Iterable[str] | None, collectio
     return len(found)
 
 
-def find_document(writer: Writer, name: str, collection: str | None) -> str:
-    names = writer.names
-    found = list(documents.with_id(writer.store, name))
+def find_document(source: Writer | Snapshot, name: str, collection: str | None) -> str:
+    names = source.names
+    found = list(documents.with_id(source.store, name))
     if not found and (iri := iri_of_document(names, name)):
-        found = [iri] if documents.is_stored(writer.store, iri) else []
+        found = [iri] if documents.is_stored(source.store, iri) else []
     found = [iri for iri in found if collection in (None, names.filed_as(iri)[0])]
     if not found:
         within = f" in {collection!r}" if collection else ""

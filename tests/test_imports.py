@@ -144,9 +144,12 @@ def test_a_bad_file_is_named_and_nothing_is_imported(path, turtle, tmp_path, nam
 
 def test_an_export_is_refused_whatever_its_base(news, path, tmp_path):
     news.export(tmp_path / "all.nq.gz")
+    news.export(tmp_path / "part.nq", since=2011)
     for base in (None, "https://example.net/"):
-        with pytest.raises(sequela.RdfError, match=r"all\.nq\.gz:\d+: .*export of Sequela"):
+        with pytest.raises(sequela.RdfError, match=r"all\.nq\.gz is a store's export; restore it"):
             sequela.Store(path, base=base).import_rdf(tmp_path / "all.nq.gz")
+        with pytest.raises(sequela.RdfError, match=r"part\.nq:\d+: .*give a full export"):
+            sequela.Store(path, base=base).import_rdf(tmp_path / "part.nq")
 
 
 @pytest.mark.parametrize("filler", [0, 400])  # so that each side is once the smaller
