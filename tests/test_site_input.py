@@ -73,7 +73,7 @@ def test_a_bad_value_is_refused_only_in_a_column_that_the_user_named():
 def test_tables_are_read_however_they_were_saved(tmp_path, content):
     ((document, *_),) = read(tmp_path / "sites.csv", content, COLUMNS)
     assert (document.id, document.text) == ("7", "Excavated in 1868, and surveyed in 1930.")
-    assert document.fields == {"Ref": "7", "Monument No": "S1", "Place": "Aithsetter"}
+    assert document.fields == {"ref": "7", "monument no": "S1", "place": "Aithsetter"}
 
 
 @pytest.mark.parametrize(

@@ -47,5 +47,11 @@ def test_a_record_stored_before_its_columns_were_recognised_keeps_its_name(tmp_p
 
 
 def test_the_fingerprint_is_that_which_stores_hold(tmp_path):
-    (record,) = Reader(saved(tmp_path / "a.csv", "ID,Date,Title,Text,Desk\n1,12 March 2010,Café,Rain fell.,home\n"))
+    (record,) = Reader({"ID": 1, "Date": "12 March 2010", "Title": "Café", "Text": "Rain fell.", "Desk": "home"})
     assert record.fingerprint == "7ebb5fecaa480a3c21a534597cba677d"
+
+
+def test_the_case_of_a_tables_header_changes_nothing(tmp_path):
+    (upper,) = Reader(saved(tmp_path / "a.csv", "ID,TEXT,DESK\n1,Rain fell.,Home\n"))
+    (lower,) = Reader(saved(tmp_path / "a.csv", "id,text,desk\n1,Rain fell.,Home\n"))
+    assert (upper.document, upper.fingerprint) == (lower.document, lower.fingerprint)

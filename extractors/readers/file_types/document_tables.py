@@ -55,7 +55,8 @@ def _under_header(rows: Rows, encoding: str | None) -> Iterator[Raw]:
 
 
 def _distinct(names: list[str]) -> list[str]:
-    header = [name or f"column {number}" for number, name in enumerate(names, 1)]
+    """In lower case, so that TOPIC and Topic give the same graph."""
+    header = [name.lower() or f"column {number}" for number, name in enumerate(names, 1)]
     ((name, times),) = Counter(header).most_common(1)
     if times > 1:
         raise RecordError(f"two columns are called {name!r}; rename one")
