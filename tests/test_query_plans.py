@@ -107,6 +107,17 @@ def test_tallies_follow_any_history(path, seed):
     assert column(store, TALLIES) == []
 
 
+def test_tallies_follow_curators_decisions(path):
+    store = sequela.Store(path)
+    before = list(store.query(TALLIES))
+    store.review.reject(column(store, "events-in", "event", place="Kabul")[:4], by="a curator")
+    store.review.merge(PARIS.iri, ROME.iri, by="a curator")
+    assert_tallies_are_right(store)
+    assert list(store.query(TALLIES)) != before
+    store.review.undo(column(store, "decisions", "number"))
+    assert list(store.query(TALLIES)) == before
+
+
 def test_tallies_follow_imports(path):
     store, file = sequela.Store(path), path.with_name("mine.nt")
     before = list(store.query(TALLIES))
@@ -118,10 +129,11 @@ def test_tallies_follow_imports(path):
         ("urn:x:mine", "http://www.w3.org/1999/02/22-rdf-syntax-ns#type", TYPE.Flood),
         ("urn:x:words", SQ.denotes, KABUL.iri),
     ]
-    file.write_text("".join("<{}> <{}> <{}> .\n".format(*triple) for triple in triples))
-    store.import_rdf(file)
-    assert_tallies_are_right(store)
-    assert list(store.query(TALLIES)) != before
+    for some in (triples[:1], triples[1:2], triples):
+        file.write_text("".join("<{}> <{}> <{}> .\n".format(*triple) for triple in some))
+        store.import_rdf(file)
+        assert_tallies_are_right(store)
+        assert list(store.query(TALLIES)) != before
     store.remove_imports("mine")
     assert list(store.query(TALLIES)) == before
 

@@ -19,6 +19,7 @@ _TABLES = {
     # `towards` is kept because a place that has lost its last event is no longer in the store.
     "groups": "measure TEXT, members TEXT, towards TEXT, size INTEGER, PRIMARY KEY (measure, members)",
     "totals": "thing TEXT, measure TEXT, size INTEGER, PRIMARY KEY (thing, measure)",
+    "extensions": "digest INTEGER PRIMARY KEY",
 }
 _TOLD = """
 SELECT group_concat(types, ' '), group_concat(places, ' ') FROM tellings WHERE incident IN affected GROUP BY incident
@@ -41,6 +42,12 @@ class Counts:
 
     def tells_of_incidents(self, graph: str) -> bool:
         return self._run("SELECT 1 FROM tellings WHERE graph = ?", (_key(graph),)).fetchone() is not None
+
+    def is_new(self, extensions: str) -> bool:
+        """Whether these extensions of the hierarchy differ from the last run's."""
+        before = self._run("DELETE FROM extensions RETURNING digest").fetchall()
+        self._run("INSERT INTO extensions VALUES (?)", (_key(extensions),))
+        return before != [(_key(extensions),)]
 
     def enter(self, contents: Mapping[str, Content]) -> None:
         """Puts these in place of what the graphs held before."""

@@ -90,6 +90,7 @@ class Hierarchy:
         self._store = store
         self._shared = NamedNode(names.shared_graph)
         self._known: dict[str, list[str]] = {}
+        self._parents: dict[tuple[str, str], set[str]] = {}
 
     def above(self, thing: str) -> list[str]:
         """Nothing, for a place that only one document knows."""
@@ -102,13 +103,28 @@ class Hierarchy:
                 self._known[thing] = self._climb(thing, GN.parentFeature) if is_shared else []
         return self._known[thing]
 
+    def extensions(self, graphs: Sequence[str]) -> str:
+        """All that these graphs of outside RDF put above the types, and above the places that documents share."""
+
+        def subjects(predicate: str) -> set[str]:
+            match = self._store.quads_for_pattern
+            quads = (quad for graph in graphs for quad in match(None, NamedNode(predicate), None, NamedNode(graph)))
+            return {quad.subject.value for quad in quads if isinstance(quad.subject, NamedNode)}
+
+        things = subjects(GN.parentFeature)
+        if subjects(RDFS.subClassOf):
+            classes = self._store.quads_for_pattern(None, NamedNode(RDF.type), NamedNode(OWL.Class), None)
+            things |= {iri for quad in classes if (iri := cast(NamedNode, quad.subject).value) in TYPE}
+        return "\n".join(" ".join(above) for thing in sorted(things) if (above := self.above(thing)))
+
     def _is_a(self, thing: str, kind: str, graph: NamedNode | None) -> bool:
         return any(self._store.quads_for_pattern(NamedNode(thing), NamedNode(RDF.type), NamedNode(kind), graph))
 
     def _climb(self, thing: str, predicate: str) -> list[str]:
         found = [thing]
         for iri in found:
-            for quad in self._store.quads_for_pattern(NamedNode(iri), NamedNode(predicate), None, None):
-                if isinstance(quad.object, NamedNode) and quad.object.value not in found:
-                    found.append(quad.object.value)
+            if (iri, predicate) not in self._parents:
+                quads = self._store.quads_for_pattern(NamedNode(iri), NamedNode(predicate), None, None)
+                self._parents[iri, predicate] = {q.object.value for q in quads if isinstance(q.object, NamedNode)}
+            found += sorted(self._parents[iri, predicate].difference(found))
         return found

@@ -4,7 +4,7 @@ As with incidents, the index knows how far it has read the change log, and is co
 it. If the rest of the log names that graph, a writer was cut off while changing it, and all is counted afresh.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain, islice
 from typing import TYPE_CHECKING
@@ -20,7 +20,6 @@ from sequela.graph.incidents.upkeep import UNCHANGED, Upkeep
 from sequela.graph.tallies.counting import Counts
 from sequela.graph.tallies.reading import Content, Hierarchy, read_digest, read_graphs
 from sequela.graph.tallies.statements import tally_graph, tally_node, tally_triples
-from sequela.ontology.vocabulary import GN, RDFS
 
 if TYPE_CHECKING:
     from sequela.graph.writer import Writer
@@ -61,13 +60,15 @@ def _update(writer: "Writer", index: Index) -> None:
         noted = (each for each in changes.noted_since(writer.folder, start, pending) if each.startswith(documents))
         # An import that has gone is read as empty. One that places events follows them to their new incidents.
         gone = [each for each in others if not store.contains_named_graph(NamedNode(each))]
-        imports = [each for each in outside if each in others or counts.tells_of_incidents(each)]
+        tellers = [each for each in outside if counts.tells_of_incidents(each)]
         regrouped = (documents + path for path in index.regrouped())
-        sources = chain(writer.digests.changed(noted), regrouped, gone, imports)
-        every_group = bool(gone or imports or names.ontology_graph in others or _extend_hierarchy(writer, outside))
+        sources = chain(writer.digests.changed(noted), regrouped, gone, tellers, others.intersection(outside))
+        # A release may move a place, and an import may name one that only now comes into the shared graph.
+        every_group = names.ontology_graph in others or bool(tellers)
     for batch in _batches(sources):
         counts.enter(_contents(writer, index, batch))
-    counts.roll_up(Hierarchy(store, names), every_group=every_group)
+    hierarchy = Hierarchy(store, names)
+    counts.roll_up(hierarchy, every_group=counts.is_new(hierarchy.extensions(outside)) or every_group)
     nodes = [None] if afresh else (tally_node(names, thing) for thing, _ in counts.recounted())
     old = (triple for node in nodes for triple in stored_triples(store, graph, node))
     new = (triple for thing, totals in counts.recounted() for triple in tally_triples(names, thing, totals))
@@ -89,13 +90,6 @@ def _outside_graphs(writer: "Writer") -> list[str]:
         return []
     with open_claims(writer.folder) as claims:
         return [writer.names.prefixes["graph"] + claimant.graph for claimant in claims.claimants()]
-
-
-def _extend_hierarchy(writer: "Writer", graphs: Iterable[str]) -> bool:
-    """If they do, what lies above a place or type also depends on what other documents have brought."""
-    edges = NamedNode(GN.parentFeature), NamedNode(RDFS.subClassOf)
-    match = writer.store.quads_for_pattern
-    return any(any(match(None, edge, None, NamedNode(graph))) for graph in graphs for edge in edges)
 
 
 def _batches(graphs: Iterator[str]) -> Iterator[list[str]]:

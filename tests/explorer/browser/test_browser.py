@@ -77,6 +77,13 @@ def test_every_page_fits_a_desk_and_a_phone(page, store):
             page.screenshot(path=ROOT / "build" / "screenshots" / f"{name}, {size}.png", full_page=True)
 
 
+def test_a_rule_leads_to_its_precedents(page, store):
+    page.goto(named_paths(view_of(store))["rule"])
+    expect(page.locator("h1")).to_contain_text("tsunami")
+    page.locator(".passages a").first.click()
+    expect(page.locator("h1")).to_contain_text("Earthquake")
+
+
 def test_from_a_search_to_an_effect_by_keyboard(page):
     page.goto("/")
     page.keyboard.press("Tab")
