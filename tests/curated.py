@@ -14,7 +14,8 @@ type:Doxing rdfs:subClassOf type:Crime ; lex:wholeClass vn:dox-37.90 ; lex:noun 
     rdfs:label "Doxing"@en ; dcterms:created "2020-01-01"^^xsd:date ; ex:weight "3"^^ex:grams ;
     skos:definition "</dd><script>document.title = \"run\"</script><img src=x onerror=alert(1)> & \"Δ\" 地震\r\nnext" .
 role:Victim rdfs:subPropertyOf role:Patient .
-ex:Ship a rdfs:Class ; rdfs:subClassOf sq:Thing , [ a owl:Restriction ; owl:onProperty ex:flag ; owl:someValuesFrom sq:Country ] .
+ex:Ship a rdfs:Class ; rdfs:subClassOf sq:Thing ,
+    [ a owl:Restriction ; owl:onProperty ex:flag ; owl:someValuesFrom sq:Country ] .
 ex:tonnage a rdf:Property ; rdfs:domain ex:Ship ; rdfs:range xsd:integer .
 ex:heron a ex:Ship ; ex:tonnage 40 ; rdfs:seeAlso <javascript:alert(1)> .
 ex:ana a sq:Person ; rdfs:label "Ana Córdoba" .

@@ -18,8 +18,18 @@ MISTAKES = [
     ('type:Earthqake lex:noun "shake"', "dangling terms", "type:Earthqake", "write type:Earthquake"),
     ("type:Flood lex:verbClass vn:fill-9", "dangling terms", "vn:fill-9", "write vn:fill-9.8"),
     ("type:Fire rdfs:subclassOf type:Crime", "dangling terms", "rdfs:subclassOf", "write rdfs:subClassOf"),
-    ('type:War <http://w3id.org/sequela/lexicon#noun> "x"', "dangling terms", "<http://w3id.org/sequela/lexicon#noun>", "write lex:noun"),
-    ("type:Storm rdfs:subClassOf type:Tornado", "cycles", "type:Storm", "remove type:Storm rdfs:subClassOf type:Tornado"),
+    (
+        'type:War <http://w3id.org/sequela/lexicon#noun> "x"',
+        "dangling terms",
+        "<http://w3id.org/sequela/lexicon#noun>",
+        "write lex:noun",
+    ),
+    (
+        "type:Storm rdfs:subClassOf type:Tornado",
+        "cycles",
+        "type:Storm",
+        "remove type:Storm rdfs:subClassOf type:Tornado",
+    ),
     ("role:Actor rdfs:subPropertyOf role:Co-Agent", "cycles", "role:Actor", "role:Co-Agent → role:Agent → role:Actor"),
     ("heritage:cottage skos:narrower heritage:house", "cycles", "heritage:house", "heritage:cottage"),
     ("type:Veto rdfs:subClassOf type:Veto", "cycles", "type:Veto", "type:Veto → type:Veto"),
@@ -32,9 +42,19 @@ MISTAKES = [
     ("sq:action a owl:ObjectProperty", "OWL 2 DL", "sq:action", "declared both"),
     ("type:Breach rdfs:subClassOf type:Flood , type:Bombing", "disjoint classes", "type:Breach", "(by type:Bombing)"),
     ("ex:jordan a sq:Person , sq:City", "disjoint classes", "<https://example.org/jordan>", "both a sq:Person"),
-    ("ex:ana a sq:Person ; sq:capital ex:lima", "disjoint classes", "<https://example.org/ana>", "domain of sq:capital"),
-    ("role:Victim rdfs:subPropertyOf role:Patient ; rdfs:range sq:Person", "disjoint classes", "role:Victim", "sq:Mention"),
-]  # fmt: skip
+    (
+        "ex:ana a sq:Person ; sq:capital ex:lima",
+        "disjoint classes",
+        "<https://example.org/ana>",
+        "domain of sq:capital",
+    ),
+    (
+        "role:Victim rdfs:subPropertyOf role:Patient ; rdfs:range sq:Person",
+        "disjoint classes",
+        "role:Victim",
+        "sq:Mention",
+    ),
+]
 
 
 @pytest.fixture(scope="module")

@@ -2,10 +2,10 @@
 
 import io
 import re
-from html.parser import HTMLParser
 
 import pytest
 from curated import LOOSE, MARKUP, addition
+from explored import Page
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, parse
 
 from sequela.ontology.errors import SequelaError
@@ -105,27 +105,15 @@ def test_a_failed_export_keeps_the_older_file(store, tmp_path):
     assert older.read_text() == "older" and sorted(each.name for each in tmp_path.iterdir()) == ["a.ttl", "broken"]
 
 
-class Page(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.texts = [], []
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append((tag, dict(attributes)))
-
-    def handle_data(self, data):
-        self.texts.append(data)
-
-
 def test_the_pages_link_only_within_themselves_and_keep_text_as_text(triples):
     html = reference_page(triples).decode()
     page = Page(html)
-    ids = [attributes["id"] for _, attributes in page.tags if "id" in attributes]
-    links = {attributes.get("href") or attributes.get("src") for _, attributes in page.tags} - {None}
+    ids = [attributes["id"] for _, attributes in page.elements if "id" in attributes]
+    links = {attributes.get("href") or attributes.get("src") for _, attributes in page.elements} - {None}
     assert len(ids) == len(set(ids)) and links <= {f"#{each}" for each in ids}
     assert {"type:Doxing", "vn:murder-42.1", "role:Agent", "sq:causes", "rule:because", "heritage:axe"} <= set(ids)
-    assert MARKUP in page.texts and [tag for tag, _ in page.tags if tag in ("script", "img")] == ["script"]
+    assert " ".join(MARKUP.split()) in page.text
+    assert [tag for tag, _ in page.elements if tag in ("script", "img")] == ["script"]
     murder = re.search(r'<article id="vn:murder-42.1">.*?</article>', html, re.DOTALL)[0]
     assert all(words in murder for words in ("assassinate", "Agent V Patient", "(animate)", 'href="#type:Murder"'))
     assert "[on property flag; some values from Country]" in html

@@ -43,7 +43,8 @@ def test_unsatisfiable_terms_and_inferred_places_are_named(tmp_path):
     check, findings = reasoned(
         tmp_path,
         """type:Breach rdfs:subClassOf type:Flood , type:Bombing .
-        type:Ödd rdfs:subClassOf sq:Event , [ a owl:Restriction ; owl:onProperty sq:actor ; owl:someValuesFrom sq:Person ] .
+        type:Ödd rdfs:subClassOf sq:Event ,
+            [ a owl:Restriction ; owl:onProperty sq:actor ; owl:someValuesFrom sq:Person ] .
         type:Odder rdfs:subClassOf type:Ödd .
         ex:Lethal owl:equivalentClass [ a owl:Class ; owl:unionOf ( type:Killing type:Death ) ] .""",
     )

@@ -48,7 +48,8 @@ def test_the_store_conforms(path, snapshot):
     report = check_ontology(store=path, reasoner=False)
     assert report.findings == [] and report.passed
     types = {quad.object.value for quad in snapshot.store.quads_for_pattern(None, NamedNode(RDF.type), None)}
-    assert {SQ[name] for name in ["Memory", "IdeaPair", "Topic", "TopicAssignment", "Burst", "Rule", "Prediction", "Site"]} <= types
+    kept = "Memory IdeaPair Topic TopicAssignment Burst Rule Prediction Site"
+    assert {SQ[name] for name in kept.split()} <= types
 
 
 def test_the_data_keeps_to_the_disjointness_domains_and_ranges(snapshot):
