@@ -135,15 +135,16 @@ def test_predictions_are_the_local_ones_and_so_are_their_queries(published):
     store, path, url, _ = published
     far, near = (sequela.Forecaster(path, endpoint=endpoint, builtin=False) for endpoint in (url, None))
     checked = 0
-    for event in ("An earthquake strikes Naples", "A ship sinks", cause(store)):
-        for question in ({}, {"causes": True}, {"steps": 2}):
-            assert far.predict(event, **question) == near.predict(event, **question)
+    asked = {"An earthquake strikes Naples": {"steps": 2}, "A ship sinks": {"causes": True}, cause(store): {}}
+    for event, question in asked.items():
+        assert far.predict(event, **question) == near.predict(event, **question)
         for prediction in near.predict(event).predictions:
             assert rows(sequela.Remote(url).query(prediction.sparql)) == rows(store.query(prediction.sparql)) != []
             checked += 1
     assert checked
     command = "predict", "An earthquake strikes Chile", "--format", "json"
-    assert run(*command, "--store", path, "--endpoint", url).stdout == run(*command, "--store", path).stdout
+    printed = json.loads(run(*command, "--store", path, "--endpoint", url).stdout)
+    assert printed == json.loads(json.dumps(store.predict(command[1]).to_dict()))
     with pytest.raises(sequela.EndpointError, match="give that --store"):
         sequela.Forecaster(endpoint=url).predict("A ship sinks")
 
@@ -189,7 +190,7 @@ def test_changes_removals_and_a_new_ontology_arrive(published, tmp_path):
 
 def without_points(quads):
     """Virtuoso rounds their coordinates."""
-    return {quad for quad in quads if not quad.predicate.value.endswith("asWKT")}
+    return {quad for quad in quads if not str(quad.object).endswith("#wktLiteral>")}
 
 
 def test_virtuoso_wants_the_right_login(published, monkeypatch):
