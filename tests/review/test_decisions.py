@@ -123,7 +123,7 @@ def test_a_corrected_record_is_as_if_it_had_been_marked_so(store, path):
             "mended",
             f"Two {{Roman|PERIOD}} {{coins|ARTEFACT patient1}} were {{found|FIND 1 {find}}} in {{Perth|PLACE place1}}. "
             f"A {{ditch|SITETYPE patient2}} was {{dug|EXCAVATION 2 {dig}}} by {{Ian Muir|PERSNAME agent2}} in "
-            f"{{1902|DATE date2}}. A {{wall|SITETYPE patient3}} was {{raised|{kind} 3}}, says {{Rae|PERSNAME {agent}}}.",
+            f"{{1902|DATE date2}}. A {{pit|SITETYPE patient3}} was {{raised|{kind} 3}}; see {{Rae|PERSNAME {agent}}}.",
         )
 
     def apart_from_confidence():
