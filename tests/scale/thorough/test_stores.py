@@ -160,7 +160,7 @@ def test_an_answer_past_the_cap_is_whole_or_refused(published):
         if writing == url:
             assert len(list(remote.query(each))) == len(list(store.query(each))) > CAP
         else:
-            with pytest.raises(sequela.EndpointError, match="cut its answer off at 1,000 rows|exceeded 1000"):
+            with pytest.raises(sequela.EndpointError, match=r"cut its answer off at 1,000 rows|exceeded 1000"):
                 remote.query(each)
 
 
