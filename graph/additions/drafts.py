@@ -117,7 +117,10 @@ class Draft:
     def check_usable(self) -> None:
         """Raises OntologyError unless extraction can run with these additions."""
         try:
-            _check_usable(self.folder.addition_files())
+            _check_deletions(self.folder.addition_files())
+            facts = Lexicon.load(*self.folder.addition_files()).facts
+            curated_senses(facts)
+            read_wordings(facts)
         except OntologyError as error:
             message = str(error)
             for path, shown in self.shown_as.items():
@@ -133,6 +136,7 @@ class Draft:
         # Publishers' thesauri are taken as they are, loops and all.
         if not files or {path.name: path.read_bytes() for path in files} == before:
             return []
+        _check_deletions(files)  # The other checks would only list what then dangles.
         report = check_ontology(files, reasoner=reasoner, shown_as=shown_as)
         if not report.passed and before:  # A fault that is there already must not stand in the way of mending another.
             known = {each[:4] for each in check_ontology(self._store.addition_files(), reasoner=reasoner).errors}
@@ -189,7 +193,7 @@ def _read(file: str, base: str, names: Names) -> list[Quad]:
         raise
 
 
-def _check_usable(files: Sequence[Path]) -> None:
+def _check_deletions(files: Sequence[Path]) -> None:
     overrides = Overrides()
     read_layers(files, overrides)
     if moved := {iri for iri, predicate, _ in overrides.retracted if predicate == RDFS.subClassOf and iri in VN}:
@@ -200,6 +204,3 @@ def _check_usable(files: Sequence[Path]) -> None:
                 f"vn:{VN.local_name(iri)} cannot be deleted or left without a parent, since the tagger may give it "
                 "to any verb; take its verbs out instead"
             )
-    facts = Lexicon.load(*files).facts
-    curated_senses(facts)
-    read_wordings(facts)

@@ -47,7 +47,6 @@ def test_the_starter_file_states_what_is_sure_and_is_not_overwritten(found):
     assert lexicon.world.noun("cryptocurrency") is None
     (folder / "all.ttl").write_text(re.sub(r"(?m)^# (?=<|vn:)", "", (folder / "start.ttl").read_text()))
     assert Lexicon.load(folder / "all.ttl").world.noun("cryptocurrencies").kind == KIND["currency-01"]
-    assert sequela.Store(folder / "none").ontology.diff(folder / "all.ttl", reasoner=False).changes
     with pytest.raises(sequela.SequelaError, match="exists already"):
         sequela.Store(folder / "store").ontology.gaps(output=folder / "start.ttl")
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from curating import EXAMPLE, NEWS, RECORDS, SETTINGS, TOUCHED, ingested, turtle
+from curating import EXAMPLE, NEWS, OURS, RECORDS, SETTINGS, TOUCHED, ingested, turtle
 
 import sequela
 from sequela.extractors.archaeology.tagging import SHIPPED
@@ -40,7 +40,7 @@ def lines(path):
     return sorted(exported(path).splitlines())
 
 
-def test_diff_add_and_remove(path, plain, fresh):
+def test_diff_add_and_an_interrupted_remove(path, plain, fresh):
     store = sequela.Store(path)
     diff = json.loads(run("ontology", "diff", EXAMPLE, "--store", path, "--format", "json", "--no-reasoner").stdout)
     assert 'The verb "cow" moves from vn:amuse-31.1 to vn:bully-59.5.' in [each["text"] for each in diff["changes"]]
@@ -53,8 +53,15 @@ def test_diff_add_and_remove(path, plain, fresh):
     assert lines(path) == fresh
     assert store.ingest(sequela.Reader(NEWS, collection="wire")).unchanged == len(NEWS)
     assert not (path / "earlier").exists()
+    assert column(store, "SELECT ?term { ?mention sq:thesaurusTerm ?term }") == [OURS + "quadcopter"]
 
-    assert store.ontology.remove("curator").extracted == len(TOUCHED) + 2
+    def interrupt(stage):
+        if stage.startswith("extracted 2 of"):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        store.ontology.remove("curator", on_progress=interrupt)
+    assert 0 < store.ontology.remove("curator").extracted < len(TOUCHED) + 2
     assert lines(path) == lines(plain)
 
 
@@ -90,19 +97,6 @@ sequela.Store({str(path)!r}).ontology.add({str(EXAMPLE)!r}, reasoner=False, on_p
     assert lines(path) == fresh
 
 
-def test_an_interrupted_remove_goes_on(path, plain):
-    def interrupt(stage):
-        if stage.startswith("extracted 2 of"):
-            raise KeyboardInterrupt
-
-    store = sequela.Store(path)
-    store.ontology.add(EXAMPLE, **QUICK)
-    with pytest.raises(KeyboardInterrupt):
-        store.ontology.remove("curator", on_progress=interrupt)
-    assert store.ontology.remove("curator").extracted
-    assert lines(path) == lines(plain)
-
-
 def test_records_wait_for_a_field_map_that_the_store_does_not_know(path, fresh):
     shutil.rmtree(path / "settings")
     done = run("ontology", "add", EXAMPLE, "--store", path, "--no-reasoner", status=3)
@@ -128,7 +122,7 @@ def test_records_are_read_by_their_own_model_wherever_it_has_gone(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("type:Crime rdfs:subClassOf type:Fraud .", "bad.ttl.*own subclass"),
+        ("type:Crime rdfs:subClassOf type:Fraud .", "bad.ttl.*above itself"),
         ('vn:banish-10.2 lex:membr "x" .', "bad.ttl.*membr"),
         ("vn:banish-10.2 sq:retracts [ rdfs:subClassOf vn:levin-10 ] .", "banish-10.2 cannot be deleted"),
         (":Both a owl:Class ; rdfs:subClassOf sq:Event, sq:Document .", "bad.ttl.*Both"),
