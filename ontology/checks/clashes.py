@@ -68,9 +68,9 @@ class _Clashes:
                 for pair in pairs if (implied := self._implied(predicate, end)) else ():
                     if not isinstance(pair[at], Literal):
                         classes[pair[at]] = implied | classes[pair[at]]
-        for term, reasons in classes.items():
-            if len(reasons) > 1 and (pair := self._pair(reasons)):
-                yield _finding(term, f"is {_both(pair)}", "remove one of the two statements")
+        for individual, reasons in classes.items():
+            if len(reasons) > 1 and (clash := self._pair(reasons)):
+                yield _finding(individual, f"is {_both(clash)}", "remove one of the two statements")
 
     def _find_implied(self, predicate: str, end: str) -> _Reasons:
         if OWL.AnnotationProperty in self._axioms.kinds(NamedNode(predicate)):  # whose domain means nothing

@@ -153,7 +153,7 @@ class Shapes:
             return f"EXISTS {{ {node} a {kind} }}"
         stated = self._variable()
         indirect = f"{node} a {stated} FILTER EXISTS {{ {stated} <{RDFS.subClassOf}>+ {kind} }}"
-        return f"(EXISTS {{ {node} a {kind} }} || EXISTS {{ {indirect} }})"
+        return f"IF(EXISTS {{ {node} a {kind} }}, true, EXISTS {{ {indirect} }})"
 
     def _at_least(self, number: int, node: str, path: str, only: list[Value]) -> str:
         values = [self._variable() for _ in range(number)]

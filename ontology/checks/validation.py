@@ -16,6 +16,7 @@ from sequela.ontology.vocabulary import RDF, RDFS
 MOST_FAULTS = 100
 """Of one search. A store that is broken throughout must not fill the memory with findings."""
 _MOST_THREADS = 4
+_FEW_TESTS = 3
 _MOST_COUNTED = 1_500_000
 
 OnProgress = Callable[[int, int], object]
@@ -50,9 +51,9 @@ class _Search(NamedTuple):
 
     @property
     def query(self) -> str:
-        # IF fixes the order, so that the look-ups for `is_target` are made only for a node at fault.
+        # Oxigraph reorders the operands of ||. IF keeps the order, and so spares most of the look-ups.
         conforms = " && ".join(test.expression for test in self.tests)
-        faulty = f"{self.pattern} FILTER(IF({self.skip} || {conforms}, false, {self.is_target}))"
+        faulty = f"{self.pattern} FILTER(IF({self.skip}, false, IF({conforms}, false, {self.is_target})))"
         results = " ".join(f"({test.expression} AS ?t{at})" for at, test in enumerate(self.tests))
         return f"SELECT ?node ?value {results} {{ SELECT DISTINCT ?node ?value {{ {faulty} }} LIMIT {MOST_FAULTS} }}"
 
@@ -88,8 +89,9 @@ def _searches(shapes: Shapes) -> Iterator[_Search]:
                 tests += [test for test in shapes.count_tests(each) if not test.is_upper_limit]
             else:
                 tests += [*shapes.count_tests(each), *shapes.tests_of_all_values(each)]
+        # Targets overlap, and the first is the usual one. One look-up is worth making only to spare several.
         for at, (pattern, _) in enumerate(targets if tests else ()):
-            yield _Search(pattern, tests, skip=targets[0][1] if at else "false")
+            yield _Search(pattern, tests, skip=targets[0][1] if at and len(tests) > _FEW_TESTS else "false")
     for each, known in users.items():
         is_target, pattern = " || ".join(dict.fromkeys(known)), f"?node {shapes.path(each)} ?value"
         for tests in (list(shapes.value_tests(each)), [t for t in shapes.count_tests(each) if t.is_upper_limit]):
