@@ -1,6 +1,5 @@
 """Learning a store's rules, and testing them on its own past."""
 
-import tempfile
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple, get_args
@@ -9,6 +8,7 @@ from sequela.graph.folder import StoreFolder
 from sequela.graph.snapshots import Snapshot
 from sequela.ontology.errors import SequelaError
 from sequela.ontology.lexicon import Lexicon
+from sequela.ontology.scratch import scratch_folder
 from sequela.queries.periods import days_of
 from sequela.queries.prediction import keeping, learning, precedents
 from sequela.queries.prediction.evaluation import BackTest, back_test, written_day
@@ -34,8 +34,8 @@ def learn(folder: StoreFolder, until: object, workers: int | None, on_progress: 
     day = None if until is None else read_days("until", until)[1]
     threads = _threads(workers)
     folder.read_manifest()
-    with tempfile.TemporaryDirectory(prefix=".learning-", dir=folder.path) as drafts:
-        draft = Path(drafts, "model")
+    with scratch_folder(folder.path, ".learning-") as drafts:
+        draft = drafts / "model"
         # The precedents are let go before the writer, which needs much memory too, begins.
         report = _learn_draft(Snapshot(folder), day, draft, threads, on_progress)
         on_progress("writing the rules to the store")
