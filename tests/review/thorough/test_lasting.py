@@ -10,9 +10,12 @@ import pyoxigraph
 import pyshacl
 import pytest
 import rdflib
+from explored import view_of
 from reviewed import DOCUMENTS, EDGE, FLED, SHOT, facts, holds, quads
 
 import sequela
+from sequela.explorer.rendering import Visit
+from sequela.explorer.search.findings import find
 from sequela.ontology import files
 from sequela.ontology.vocabulary import CRM
 from sequela.reviewing import ReviewError
@@ -114,3 +117,14 @@ def test_an_export_carries_decisions_to_another_store(store, path, tmp_path):
     copy.remove("c")
     copy.review.undo(range(1, 5))
     assert quads(tmp_path / "copy") == before
+
+
+def test_the_explorers_search_follows_a_decision_and_its_undoing(store, path):
+    def killings():
+        return find(view_of(path), Visit("", (("class", "Killing"),)), 10)[0].incidents
+
+    assert killings() == 2
+    store.review.reject(SHOT)
+    assert killings() == 1
+    store.review.undo()
+    assert killings() == 2
