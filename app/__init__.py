@@ -16,6 +16,7 @@ __version__ = "0.2.0"
 if TYPE_CHECKING:
     from sequela.erasing import Erased as Erased
     from sequela.erasing import ErasureError as ErasureError
+    from sequela.exporting import ExportError as ExportError
     from sequela.exporting import ExportReport as ExportReport
     from sequela.extraction import InputError as InputError
     from sequela.extraction import extract as extract
@@ -118,7 +119,7 @@ else:
     # Hidden from type checkers, which would otherwise accept any name at all.
     _NAMES = {
         "erasing": "Erased ErasureError",
-        "exporting": "ExportReport",
+        "exporting": "ExportError ExportReport",
         "extraction": "InputError extract extract_json extract_text",
         "extractors.archaeology.annotations.passages": "AnnotationError",
         "extractors.archaeology.annotations.scoring": "Score",
