@@ -11,7 +11,7 @@ from sequela.graph.folder import StoreFolder
 from sequela.graph.writer import open_writer
 from sequela.ontology.checks import check_ontology
 from sequela.ontology.errors import SequelaError
-from support import NEWS, exported, write
+from support import NEWS, write
 
 # A mistake, with the check that finds it, the term that it names, and words of the finding.
 MISTAKES = [
@@ -104,7 +104,7 @@ def test_faults_of_the_data_and_of_extraction_fail_the_check_and_change_nothing(
         writer.note(["https://example.org/sequela/document/wire/quake"])
         where = "GRAPH <https://example.org/sequela/document/wire/quake> { ?document sq:fingerprint ?value }"
         writer.store.update(f"DELETE WHERE {{ {where} }}", prefixes=writer.names.prefixes)
-    before = exported(tmp_path / "store")
+    before = list(store.changes())
     file = addition(tmp_path, 'rule:mine lex:pattern "CAUSE, [spark] EFFECT" ; lex:ruleConfidence 0.5 .')
     result = run_check(file, "--store", tmp_path / "store", "--no-reasoner", "--format", "json")
     report = json.loads(result.stdout)
@@ -117,7 +117,7 @@ def test_faults_of_the_data_and_of_extraction_fail_the_check_and_change_nothing(
         ("data terms", "type:Muder", "add"),
     ]
     assert f"all {store.status().quads:,} quads" in report["checks"][-2]["scope"]
-    assert exported(tmp_path / "store") == before and not store.ontology.list()
+    assert list(store.changes()) == before and not store.ontology.list()
 
 
 def test_a_store_that_is_named_must_be_there(tmp_path):

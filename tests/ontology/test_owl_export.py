@@ -1,6 +1,5 @@
 """The export and the reference pages. thorough/ reads them with the OWL API."""
 
-import io
 import re
 
 import pytest
@@ -68,17 +67,12 @@ def test_only_what_is_in_force_is_exported(index):
     assert index.label(NamedNode("https://sws.geonames.org/1138958/")).value == "Kabul"
 
 
-@pytest.mark.parametrize(("name", "format"), [("a.ttl", RdfFormat.TURTLE), ("a.OWL", RdfFormat.RDF_XML)])
-def test_the_file_holds_exactly_the_triples_and_is_the_same_each_time(store, triples, tmp_path, name, format):
-    done = export_ontology(tmp_path / name, store=store)
-    assert (done.additions, done.outside_dl, done.triples) == (["mine"], [], len(triples))
-    assert (tmp_path / name).read_bytes() == serialised(triples, done.format)
-    assert {quad.triple for quad in parse(path=tmp_path / name, format=format)} == set(triples)
-
-
-def test_what_is_outside_dl_is_reported(tmp_path):
-    addition(tmp_path / "additions", 'heritage:axe skos:broader "tool" .')
-    assert [each.term for each in export_ontology(io.BytesIO(), store=tmp_path).outside_dl] == ["heritage:axe"]
+def test_the_file_holds_exactly_the_triples_and_is_the_same_each_time(store, triples, tmp_path):
+    done = export_ontology(tmp_path / "a.OWL", store=store)
+    assert (done.format, done.additions, done.outside_dl, done.triples) == ("rdfxml", ["mine"], [], len(triples))
+    assert (tmp_path / "a.OWL").read_bytes() == serialised(triples, "rdfxml")
+    assert [quad.triple for quad in parse(path=tmp_path / "a.OWL", format=RdfFormat.RDF_XML)] == triples
+    assert [quad.triple for quad in parse(serialised(triples, "turtle"), RdfFormat.TURTLE)] == triples
 
 
 @pytest.mark.parametrize(

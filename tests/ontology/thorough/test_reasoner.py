@@ -93,6 +93,12 @@ def test_the_owl_api_reads_every_triple_and_finds_the_export_in_owl_2_dl(exports
     assert lines[3].startswith("violation")
 
 
+def test_an_export_that_additions_keep_out_of_dl_says_so(tmp_path):
+    addition(tmp_path / "store" / "additions", 'heritage:axe skos:broader "tool" .')
+    done = export_ontology(tmp_path / "all.ttl", store=tmp_path / "store")
+    assert [each.term for each in done.outside_dl] == ["heritage:axe"]
+
+
 def test_rdflib_reads_the_same_triples(exports):
     graph = rdflib.Graph().parse(exports / "curated.owl")
     assert len(graph) == len(ontology_triples([exports / "store" / "additions" / "mine.ttl"]))
