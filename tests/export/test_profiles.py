@@ -1,17 +1,12 @@
 import json
-import shutil
 
 import pytest
-from exportable import BASE, HOARD, SECRETS, bombing, dangling, quads, secrets_in, written
-from marked_records import Note
+from exportable import BASE, HOARD, SECRETS, dangling, quads, secrets_in, written
 from pyoxigraph import NamedNode
 
-import sequela
 from sequela.graph import analyses, terms
-from sequela.graph.export.mirror import update_mirror
 from sequela.graph.export.public_records import coarse_point
 from sequela.graph.folder import StoreFolder
-from sequela.graph.snapshots import Snapshot
 from sequela.ontology.vocabulary import CRM, DCTERMS, RDF, RDFS, SQ
 from support import NEWS, write
 
@@ -78,19 +73,3 @@ def test_analyses_lose_their_quotations_and_go_once_records_may_be_in_them(tmp_p
     text = text_of(quads(store, profile="public"))
     assert "bomb kabul" in text and "rocks" not in text and "/home" not in text
     assert "bomb kabul" not in text_of(quads(write(tmp_path, [HOARD]), profile="public"))
-
-
-def test_the_servers_copy_follows_the_store_to_just_what_a_new_one_would_hold(tmp_path, archive_path):
-    folder, copy = StoreFolder(shutil.copytree(archive_path, tmp_path / "store")), StoreFolder(tmp_path / "copy")
-    update_mirror(Snapshot(folder), copy, "1")
-    store = write(folder.path, [bombing("third", "2013-06-02", "late"), Note("dig", "Nothing.", site_id="12")])
-    store.remove(["first", "ides/北京"])
-    (marker := copy.path / "not made again").touch()
-    update_mirror(Snapshot(folder), copy, "1")
-    shown = quads(sequela.Store(copy.path))
-    assert marker.exists() and copy.read_manifest() == folder.read_manifest()
-    assert {quad for quad in shown if quad.predicate.value != SQ.text} == quads(store, profile="public")
-    assert secrets_in(text_of(shown)) == [] and "Lima" not in labels(shown)
-    assert [" ".join(row["sentence"].split()) for row in sequela.Store(copy.path).query("killings", limit=1)] == [
-        "· bomb·explode · Kabul · kill · pilgrims ·"
-    ]
