@@ -6,17 +6,16 @@ loading, and is taken at its best batch size. A word is whatever white space sep
 
 import argparse
 import json
-import os
 import platform
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+
+import costs
 
 from sequela import Document, Reader, Rejection
 from sequela.workers import ONE_THREAD, available_cores
@@ -27,26 +26,7 @@ SENTENCE = "Police said a roadside bomb killed at least five soldiers near Kabul
 BATCH_SIZES = (8, 32, 128, 512)
 TUNING_WORDS = 25_000
 
-
-class Cost(NamedTuple):
-    cpu: float
-    wall: float
-    megabytes: float
-    """The peak resident memory of the largest single process."""
-    printed: bytes
-
-
-def measure(*command: object, keep_output: bool = False) -> Cost:
-    started = time.perf_counter()
-    output = subprocess.PIPE if keep_output else subprocess.DEVNULL
-    with subprocess.Popen(list(map(str, command)), stdout=output, env=os.environ | ONE_THREAD) as process:
-        printed = process.stdout.read() if process.stdout else b""
-        # Unlike wait(), this gives the usage of the process and of the workers that it has waited for.
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(map(str, command))}")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - started, megabytes, printed)
+measure = partial(costs.measure, settings=ONE_THREAD)
 
 
 def write_sample(sources: Sequence[str], available: int, wanted: int, path: Path) -> tuple[int, int]:
@@ -96,7 +76,7 @@ def main() -> None:
         batch_size = min(seconds, key=seconds.get)
         peer_cost = measure(*peer, sample, batch_size, keep_output=True)
         peer_cpu = json.loads(peer_cost.printed)[batch_size]
-        costs = {
+        runs = {
             f"en_core_web_sm + textacy, batches of {batch_size}": peer_cost._replace(cpu=peer_cpu),
             "sequela extract": measure(SEQUELA, "extract", sample, "--format", "jsonl", *workers),
             "sequela ingest": measure(SEQUELA, "ingest", sample, "--store", store, *workers),
@@ -108,7 +88,7 @@ def main() -> None:
     print(f"{platform.platform()}, Python {platform.python_version()}, {available_cores()} cores\n")
     print("| | Words per CPU-second | Against the peer | CPU s | Wall s | Peak MB in one process |")
     print("| --- | ---: | ---: | ---: | ---: | ---: |")
-    for name, cost in costs.items():
+    for name, cost in runs.items():
         figures = f"{words / cost.cpu:,.0f} | {peer_cpu / cost.cpu:.2f}x | {cost.cpu:.1f} | {cost.wall:.1f}"
         print(f"| {name} | {figures} | {cost.megabytes:.0f} |")
     print(f"\nStored: {status['events']:,} events, {status['quads']:,} quads with the ontology's")
