@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from sequela.extractors.tagger.decoding import Array
+from sequela.queries.prediction.calibration import fit_trends
 from sequela.queries.prediction.network import softmax
 from sequela.queries.prediction.sequels import Sequel
 
@@ -23,7 +24,7 @@ _WORD, _NUMBER = re.compile(r"[a-z]+|0"), re.compile(r"\d[\d,.]*")
 
 
 def learn_habits(sequels: Sequence[Sequel], meanings: Array, actions: Mapping[str, int]) -> dict[str, Array]:
-    """By AdaGrad. `actions` are numbered commonest first, and the rare ones share the last column."""
+    """By AdaGrad, leaning to the verbs of late. `actions` are numbered commonest first, and the rare ones share the last column."""
     from scipy.sparse import csr_array  # slow to import, and predicting does without
 
     known = [at for at, each in enumerate(sequels) if each.action in actions]
@@ -44,20 +45,24 @@ def learn_habits(sequels: Sequence[Sequel], meanings: Array, actions: Mapping[st
     bias = np.log(np.bincount(targets, minlength=min(_MOST_ACTIONS + 1, len(actions))) + 0.05).astype(np.float32)
     by_word, by_meaning = (np.zeros((size, len(bias)), np.float32) for size in (len(vocabulary), len(centre)))
     word_squares, meaning_squares = (np.full(size, 0.3, np.float32) for size in (len(vocabulary), len(bias)))
+
+    def probabilities(batch: Array) -> Array:
+        return softmax(words[batch] @ by_word + meanings[batch] @ by_meaning + bias)
+
     chance = np.random.default_rng(0)
     for _ in range(_EPOCHS):
         for batch in np.array_split(chance.permutation(len(known)), len(known) // _BATCH):
-            used = np.unique(words[batch].indices)
-            given = words[batch][:, used]
-            error = softmax(given @ by_word[used] + meanings[batch] @ by_meaning + bias)
+            used, error = np.unique(words[batch].indices), probabilities(batch)
             error[np.arange(len(batch)), targets[batch]] -= 1
-            gradient = given.T @ error
+            gradient = words[batch][:, used].T @ error
             word_squares[used] += (gradient * gradient).sum(1)
             by_word[used] -= _RATE * gradient / np.sqrt(word_squares[used, None])
             gradient = meanings[batch].T @ error
             meaning_squares += (gradient * gradient).sum(0)
             by_meaning -= _RATE * gradient / np.sqrt(meaning_squares)
             bias -= _BIAS_RATE * error.sum(0)
+    latest = np.arange(len(known) - len(known) // 10, len(known))
+    bias += np.log(fit_trends(probabilities(latest), targets[latest]))
     return {
         "habit_vocabulary": vocabulary,
         "habit_by_word": by_word.astype(np.float16),

@@ -31,6 +31,13 @@ def test_unknown_words_favour_no_habit():
     assert probabilities.max() < 0.4
 
 
+def test_a_verb_that_came_into_use_lately_gains():
+    old, new = Sequel(None, "kill", "a crash"), Sequel(None, "close", "a crash")
+    rising, falling = [old] * 1800 + [new] * 200, [new] * 200 + [old] * 1800
+    first, second = (learn_habits(each, np.tile(MEANING, (2000, 1)), ACTIONS) for each in (rising, falling))
+    assert with_habits(EVEN, first, "a crash", MEANING)[3] > 2 * with_habits(EVEN, second, "a crash", MEANING)[3]
+
+
 def test_too_few_sentences_change_nothing():
     assert with_habits(EVEN, learned(LEAST_SEQUELS // 3 - 1), "a scandal", MEANING) is EVEN
 
