@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
+from sequela.graph.deposit.belongings import model_name
 from sequela.graph.snapshots import Snapshot
-from sequela.queries.prediction import keeping
-from sequela.queries.prediction.model import ModelError
 
 
 class RuleStatus(NamedTuple):
@@ -15,6 +14,11 @@ class RuleStatus(NamedTuple):
 
 
 def rule_status(snapshot: Snapshot) -> RuleStatus:
+    if model_name(snapshot.store, snapshot.names) is None:
+        return RuleStatus(0, False)
+    from sequela.queries.prediction import keeping  # NumPy is slow to import
+    from sequela.queries.prediction.model import ModelError
+
     try:
         model = keeping.stored_model(snapshot)
     except ModelError:

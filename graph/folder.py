@@ -13,7 +13,6 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from sequela.graph.atomic import replacing
 from sequela.ontology.errors import SequelaError
 
 FORMAT = 1
@@ -78,6 +77,8 @@ class StoreFolder:
             raise StoreError(f"{self.manifest} is damaged; restore it from a backup") from None
 
     def write_manifest(self, manifest: Manifest) -> None:
+        from sequela.graph.atomic import replacing  # its locks would add a third to the time of `sequela --help`
+
         with replacing(self.manifest) as stream:
             stream.write(json.dumps(manifest._asdict(), indent=2).encode() + b"\n")
 

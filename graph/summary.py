@@ -1,11 +1,19 @@
 """What a store holds."""
 
-from typing import NamedTuple, cast
+import json
+from contextlib import suppress
+from typing import Any, NamedTuple, cast
 
 from pyoxigraph import QuerySolutions
 
+from sequela.graph.atomic import replacing
 from sequela.graph.snapshots import Snapshot
 from sequela.graph.statements import STATUS_CLASSES
+
+# Beside a snapshot, which never changes. Give it a new name with any change to what is counted.
+_KEPT_COUNTS = "counts-1.json"
+# A smaller store is counted in no time.
+_FEWEST_QUADS_KEPT = 500_000
 
 _SHARED_ENTITY = "GRAPH graph:shared { ?entity skos:hiddenLabel ?key }"
 # World knowledge also brings capitals and neighbours, which no document names.
@@ -36,6 +44,20 @@ class Status(NamedTuple):
 
 
 def status(snapshot: Snapshot) -> Status:
+    """Counting reads the whole store, so it is done once for each version of a large one."""
+    folder, manifest = snapshot.folder, snapshot.manifest
+    kept = folder.snapshot(manifest.version) / _KEPT_COUNTS
+    additions = [file.name for file in (*folder.addition_files(), *folder.thesaurus_files())]
+    with suppress(OSError, ValueError, TypeError):  # not there, or damaged
+        return Status(**json.loads(kept.read_bytes()), additions=additions, **manifest._asdict())
+    counts = _count(snapshot)
+    if counts["quads"] >= _FEWEST_QUADS_KEPT:
+        with suppress(OSError), replacing(kept) as stream:  # a reader may have no right to write
+            stream.write(json.dumps(counts).encode())
+    return Status(**counts, additions=additions, **manifest._asdict())
+
+
+def _count(snapshot: Snapshot) -> dict[str, Any]:
     def select(query: str) -> list[list[str]]:
         rows = snapshot.store.query(query, prefixes=snapshot.names.prefixes, use_default_graph_as_union=True)
         return [[term.value for term in row] for row in cast(QuerySolutions, rows)]
@@ -50,20 +72,16 @@ def status(snapshot: Snapshot) -> Status:
     grouped = select("SELECT ?name (COUNT(*) AS ?n) { ?document sq:collection ?name } GROUP BY ?name ORDER BY ?name")
     collections = {name: int(size) for name, size in grouped}
     reports = {word: count(f"?report a sq:{kind}") for word, kind in STATUS_CLASSES.items()}
-    return Status(
-        documents=sum(collections.values()),
-        events=reports.pop("happened"),
-        incidents=count("?incident a sq:Incident"),
-        unconfirmed=sum(reports.values()),
-        links=count("?link a sq:Link"),
-        entities=count(f"{{ SELECT DISTINCT ?entity {{ {_SHARED_ENTITY} }} }} FILTER EXISTS {{ {_NAMED} }}"),
-        quads=len(snapshot.store),
-        undated=count("?document a sq:UndatedDocument"),
-        first_date=date("?first ?date"),
-        last_date=date("DESC(?last) DESC(?date)"),
-        collections=collections,
-        additions=[file.name for file in (*snapshot.folder.addition_files(), *snapshot.folder.thesaurus_files())],
-        base=snapshot.manifest.base,
-        version=snapshot.manifest.version,
-        format=snapshot.manifest.format,
-    )
+    return {
+        "documents": sum(collections.values()),
+        "events": reports.pop("happened"),
+        "incidents": count("?incident a sq:Incident"),
+        "unconfirmed": sum(reports.values()),
+        "links": count("?link a sq:Link"),
+        "entities": count(f"{{ SELECT DISTINCT ?entity {{ {_SHARED_ENTITY} }} }} FILTER EXISTS {{ {_NAMED} }}"),
+        "quads": len(snapshot.store),
+        "undated": count("?document a sq:UndatedDocument"),
+        "first_date": date("?first ?date"),
+        "last_date": date("DESC(?last) DESC(?date)"),
+        "collections": collections,
+    }
