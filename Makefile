@@ -11,7 +11,7 @@ EDITABLE := --config-settings editable_mode=strict --editable
 .PHONY: help setup demo test test-browser test-server test-scale test-thorough bench-server conformance lint format bench wheel clean always
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 setup: $(VENV)/.linked ## Install Sequela and the development tools in .venv
 
@@ -62,6 +62,14 @@ $(VENV)/comunica/node_modules/.bin/comunica-sparql: | $(BIN)/python
 
 test-server: setup $(COMUNICA) ## Run the server's slow tests, and the W3C's if given: make test-server W3C=FOLDER
 	SEQUELA_W3C="$(W3C)" SEQUELA_COMUNICA="$(COMUNICA)" $(BIN)/python -m pytest -q -rs tests/server/thorough
+
+THOROUGH := $(filter-out tests/scale/% tests/server/%,$(wildcard tests/*/thorough))
+
+test-thorough: setup ## Run the slow tests of faults, limits, curating and deposits; some need a JDK
+	@command -v javac > /dev/null || { [ "$$(id -u)" = 0 ] && apt-get update -qq \
+		&& DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends default-jdk-headless; } \
+		|| (echo 'Install a JDK, for HermiT and the OWL API.'; false)
+	$(BIN)/python -m pytest -q -rs --numprocesses 2 --dist loadfile $(THOROUGH)
 
 CHROMIUM ?= chromium
 
