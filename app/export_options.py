@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sequela.graph.export.selection import Filters
 from sequela.graph.export.triples import ExportError
+from sequela.graph.outlets import outlets_of
 from sequela.queries.periods import read_period
 
 DOMAINS = ("news", "archaeology")
@@ -78,8 +79,6 @@ class _Sources:
         self._met: set[str] = set()
 
     def has(self, collection: str, fields: str | None) -> bool:
-        from sequela.explorer.outlets import outlets_of  # the explorer is slow to import
-
         names = (collection, collection.partition(":")[0], *outlets_of(fields, collection))
         found = self._wanted.keys() & map(str.casefold, names)
         self._met |= found

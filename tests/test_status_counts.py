@@ -1,7 +1,7 @@
 import pytest
 
 from sequela.graph import summary
-from tests.support import visit, write
+from support import visit, write
 
 
 @pytest.fixture

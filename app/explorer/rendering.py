@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sequela import __version__
 from sequela.explorer.dates import in_words
-from sequela.explorer.outlets import is_address
+from sequela.graph.outlets import is_address
 
 # Marks that reorder text so that it reads as something else, and characters that HTML cannot hold.
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

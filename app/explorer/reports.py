@@ -8,9 +8,9 @@ from pyoxigraph import Literal, NamedNode
 
 from sequela.explorer.dates import in_words
 from sequela.explorer.marking import Mark, Piece, colour_of, pieces
-from sequela.explorer.outlets import outlets_of
 from sequela.explorer.parts import document_of, span_of
 from sequela.extractors.records import Span
+from sequela.graph.outlets import outlets_of
 from sequela.graph.statements import STATUS_CLASSES
 from sequela.ontology.vocabulary import CRM, DCTERMS, RDF, ROLE, SQ, TYPE, VN
 from sequela.queries.index import Index

@@ -68,7 +68,8 @@ class Edition:
                 yield from (chunk for graph in graphs() for chunk in chunks_of(graph))
 
     def documents(self) -> Iterator[Graph]:
-        for iri in filter(self.is_document, self._stored_graphs()):
+        candidates = self._selection and self._selection.candidates()
+        for iri in filter(self.is_document, candidates or self._stored_graphs()):
             if triples := self.document(iri):
                 yield Graph(iri, triples)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
+from sequela.graph.export import candidates
 from sequela.graph.export.triples import Facts, Lookup, Triple, read_document, value_of
 from sequela.graph.export.vocabulary import CRM, SQ
 from sequela.graph.names import Names
@@ -31,12 +32,21 @@ class Selection:
         self._lookup, self._names, self._filters = lookup, names, filters
         self._is_in_period = lru_cache(maxsize=100_000)(self._lies_in_period)
 
+    def candidates(self) -> Iterator[str] | None:
+        """Graphs among which are all the documents that are kept, or None if only reading them all can tell."""
+        store, names, filters = self._lookup.store, self._names, self._filters
+        if source := filters.source:  # first, since a source that no document has is refused
+            return candidates.from_sources(store, names, lambda collection: source(collection, None))
+        if filters.period:
+            return candidates.in_period(store, names, lambda frame: self._is_in_period(f"<{frame}>"))
+        return candidates.of_domain(store, names, self._is_of_domain) if filters.domain else None
+
     def document(self, iri: str) -> list[Triple] | None:
         """What is kept of it, or None. Most are ruled out by a look-up or two, without being read."""
         filters = self._filters
         if filters.source and not filters.source(self._names.filed_as(iri)[0], self._own(iri, SQ.fields)):
             return None
-        if filters.domain and self._lookup.text(f"<{self._own(iri, SQ.extractedBy)}>", SQ.domain) != filters.domain:
+        if filters.domain and not self._is_of_domain(self._own(iri, SQ.extractedBy)):
             return None
         by_events = False
         if filters.period:
@@ -63,6 +73,9 @@ class Selection:
         node = NamedNode(document)
         quads = self._lookup.store.quads_for_pattern(node, NamedNode(predicate[1:-1]), None, node)
         return next((value_of(str(quad.object)) for quad in quads), None)
+
+    def _is_of_domain(self, extractor: str | None) -> bool:
+        return self._lookup.text(f"<{extractor}>", SQ.domain) == self._filters.domain
 
     def _is_unsure(self, node: str, facts: Facts) -> bool:
         return float(facts.text(node, SQ.confidence) or 1) < (self._filters.min_confidence or 0)

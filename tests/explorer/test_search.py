@@ -8,12 +8,12 @@ from explored import HOSTILE, STORIES, quake, shooting, view_of
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sequela.explorer.outlets import outlets_of
 from sequela.explorer.rendering import Visit
 from sequela.explorer.search import keeping, tables
 from sequela.explorer.search.findings import find
 from sequela.extractors.records import Time
 from sequela.graph.folder import StoreFolder
+from sequela.graph.outlets import outlets_of
 from served import wait_until
 from support import Story, column, write
 

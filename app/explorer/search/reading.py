@@ -9,11 +9,11 @@ from typing import cast
 
 from pyoxigraph import QuerySolutions
 
-from sequela.explorer.outlets import outlets_of
 from sequela.explorer.parts import document_of, span_of
 from sequela.explorer.search.tables import Facet
 from sequela.extractors.records import Span
 from sequela.graph import terms
+from sequela.graph.outlets import outlets_of
 from sequela.graph.statements import STATUS_CLASSES
 from sequela.ontology.vocabulary import GN, RDF, SQ, TYPE, VN
 from sequela.queries.index import Index

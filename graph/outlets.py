@@ -5,6 +5,9 @@ import re
 from collections.abc import Mapping
 
 _NAMING = ("outlet", "outlets", "source", "sources", "publisher")
+OUTLET_FIELDS = (*_NAMING, "url")
+"""No other field tells of an outlet."""
+
 _HOST = re.compile(r"https?://(?:www\.)?([\w.-]+)(?:[:/?#]|$)", re.IGNORECASE)
 
 
