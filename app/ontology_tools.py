@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
 
 from pyoxigraph import NamedNode
@@ -25,6 +24,7 @@ from sequela.ontology.owl.index import TripleIndex
 from sequela.ontology.owl.merging import stated_triples
 from sequela.ontology.owl.reference import reference_page
 from sequela.ontology.owl.writing import serialised
+from sequela.ontology.scratch import scratch_folder
 
 _SUFFIXES = {"turtle": (".ttl",), "rdfxml": (".owl", ".rdf", ".xml"), "html": (".html", ".htm")}
 
@@ -82,7 +82,7 @@ def check_ontology(
     """
     paths = [os.fspath(path) for path in ([files] if isinstance(files, str | os.PathLike) else files)]
     folder = curated_folder(store)
-    with TemporaryDirectory() as empty, drafted(folder or StoreFolder(empty), None, paths, name) as draft:
+    with scratch_folder() as empty, drafted(folder or StoreFolder(empty), None, paths, name) as draft:
         report = checks.check_ontology(draft.files, reasoner=reasoner, shown_as=draft.shown_as)
         report = combined(report, _check_extraction(draft) if report.passed else not_run("extraction", _MEND_FIRST))
         if not data or not folder or not folder.exists():

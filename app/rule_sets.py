@@ -3,7 +3,6 @@
 import hashlib
 import os
 import shutil
-import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -20,6 +19,7 @@ from sequela.graph.names import Names
 from sequela.graph.snapshots import Snapshot
 from sequela.learning import learn_model, read_days
 from sequela.ontology.lexicon import Lexicon
+from sequela.ontology.scratch import scratch_folder
 from sequela.queries.library import Query
 from sequela.queries.parameters import Value
 from sequela.queries.prediction import countries, keeping, learning, matching, triples
@@ -159,8 +159,8 @@ def _as_of(
     with suppress(ModelError):
         return Model(home)
     on_notice(f"Learning {whose} rules again without anything after {written_day(day)}. This takes a while, once.")
-    with tempfile.TemporaryDirectory() as drafts:
-        draft = Path(drafts, "model")
+    with scratch_folder() as drafts:
+        draft = drafts / "model"
         learn(draft)
         if not draft.exists():
             return None

@@ -6,9 +6,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
+from pyoxigraph import Literal, NamedNode, Quad, RdfFormat
 
-from sequela.graph import changes, imports, snapshots, swapping
+from sequela.graph import changes, imports, recovery, snapshots, swapping
 from sequela.graph.archaeology.upkeep import update_sites
 from sequela.graph.folder import Manifest, StoreError, StoreFolder
 from sequela.graph.incidents.upkeep import Digests, Upkeep
@@ -28,6 +28,8 @@ UPDATE_BYTES = 6_000_000
 _UPDATE_DOCUMENTS = 500
 # So little is better loaded in a transaction, where it shares its files with the incidents that follow.
 _SMALL_BYTES = 500_000
+# Most loads bring the same countries and kinds. Leaving out those that are in spares a tenth of the work.
+_MOST_REMEMBERED_NODES = 200_000
 # Left alone, RocksDB would hold more than 1 GB of updates in memory.
 _MAX_UNFLUSHED_QUADS = 200_000
 
@@ -44,9 +46,7 @@ def open_writer(folder: StoreFolder, base: str | None = None) -> Iterator["Write
     if not folder.exists():
         folder.check_can_create()
         folder.path.mkdir(parents=True, exist_ok=True)
-    with folder.lock.open("ab") as lock:
-        if not snapshots.try_lock(lock):
-            raise StoreError(f"the store at {folder.path} is locked by another writer; wait for that one to finish")
+    with snapshots.writing_lock(folder), recovery.letting_go(), recovery.explaining_lack_of_room(folder):
         if not folder.exists():
             folder.write_manifest(Manifest(names.base, 0))
         manifest = folder.read_manifest()
@@ -70,25 +70,17 @@ def open_writer(folder: StoreFolder, base: str | None = None) -> Iterator["Write
 class Writer:
     def __init__(self, folder: StoreFolder, manifest: Manifest) -> None:
         self.folder = folder
-        folder.recover_database()
         self.names = Names(manifest.base)
         self.version = manifest.version
         """The published version."""
-        if manifest.version and not folder.database.is_dir():
-            raise StoreError(f"{folder.database} is missing; restore it from a backup")
-        for part in (folder.additions, folder.changes, folder.database, folder.snapshots):
-            part.mkdir(exist_ok=True)
-        for stray in folder.database.glob("bulk-*.sst"):  # Oxigraph never clears up after a killed bulk load
-            stray.unlink()
-        try:
-            self.store = Store(str(folder.database))
-        except (OSError, RuntimeError) as error:
-            raise StoreError(f"{folder.database} cannot be opened ({error}); restore it from a backup") from None
+        self.store = recovery.open_database(folder, manifest.version)
         self.review = Reviser(self.store, self.names)
         self.digests = Digests()
         self._new = _NewDocuments(folder.path)
         self._changed = _Replacements()
         self._unflushed = 0
+        self._loaded: set[str] = set()
+        """Shared nodes that loads have brought since anything else wrote to their graph."""
 
     def add(self, graph: DocumentGraph) -> DocumentGraph:
         """Store a document that is not there yet. Returns it as curators' decisions leave it."""
@@ -155,6 +147,7 @@ class Writer:
             self.store.bulk_extend(quads)
 
     def finish(self) -> None:
+        self.update_ontology()  # Ctrl-C may have come between its two steps.
         swapping.finish_swap(self)
         self.apply_decisions()
         update_sites(self)
@@ -182,15 +175,18 @@ class Writer:
 
     def note(self, graphs: Sequence[str]) -> None:
         """Enter graphs in the change log. Call it before writing to them."""
+        if self.names.shared_graph in graphs:
+            self._loaded = set()
         changes.note(self.folder, self.version + 1, graphs)
 
     def _load(self) -> None:
         batch, self._new = self._new, _NewDocuments(self.folder.path)
         if batch.spool is not None:
+            loaded = self._loaded if len(self._loaded) < _MOST_REMEMBERED_NODES else set()
             with batch.spool as spool:
                 spool.truncate(batch.size)  # in case Ctrl-C or a full disk cut the last document short
                 spool.seek(batch.size)
-                spool.write("".join(batch.shared.values()).encode())
+                spool.write("".join(quads for key, quads in batch.shared.items() if key not in loaded).encode())
                 spool.seek(0)
                 # Lenient skips checking IRIs, which were escaped when they were made.
                 with self._writing(batch.digests):
@@ -199,6 +195,7 @@ class Writer:
                     else:
                         self._flush()
                         self.store.bulk_load(spool, RdfFormat.N_QUADS, lenient=True)
+            self._loaded = loaded.union(batch.shared)
 
     def _update(self) -> None:
         batch, self._changed = self._changed, _Replacements()

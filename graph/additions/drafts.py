@@ -1,7 +1,6 @@
 """A store's additions as a change would leave them, in a folder apart, where they can be checked and tried."""
 
 import re
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -24,6 +23,7 @@ from sequela.ontology.facts import Facts, OntologyError
 from sequela.ontology.files import EDITS, read_layers
 from sequela.ontology.layers import Overrides
 from sequela.ontology.lexicon import SHIPPED, Lexicon
+from sequela.ontology.scratch import scratch_folder
 from sequela.ontology.thesaurus import CLASSES
 from sequela.ontology.vocabulary import RDFS, VN
 
@@ -166,7 +166,7 @@ def drafted(
     for file in dict.fromkeys(files):
         groups[plain_name(default_name(file) if name is None else name)].append(file)
     names = Names(base or (folder.read_manifest().base if folder.exists() else DEFAULT_BASE))
-    with tempfile.TemporaryDirectory(prefix="sequela-") as temporary:
+    with scratch_folder() as temporary:
         draft = Draft(folder, StoreFolder(temporary), names)
         for each in stored_names([folder], removed):
             draft.remove(each)

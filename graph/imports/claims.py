@@ -6,9 +6,10 @@ graph of Sequela's holds it. So the list is both the record of what is withheld 
 
 import json
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ CREATE TABLE IF NOT EXISTS claims (graph TEXT, entity TEXT, triple TEXT, PRIMARY
 CREATE INDEX IF NOT EXISTS claimants ON claims (triple);
 CREATE TABLE IF NOT EXISTS watched (triple TEXT PRIMARY KEY) WITHOUT ROWID;
 """
+_SHARED_MEMORY_BYTES = 2**16
 
 
 class Claim(NamedTuple):
@@ -49,11 +51,19 @@ def open_sqlite(path: Path, schema: str | None, if_damaged: str) -> Iterator[sql
 
 @contextmanager
 def read_sqlite(path: Path) -> Iterator[sqlite3.Connection]:
-    """One unchanging view, also of a store that cannot be written, where SQLite could not make its shared memory."""
-    uri = path.absolute().as_uri() + ("?mode=rw" if os.access(path.parent, os.W_OK) else "?immutable=1")
+    """One unchanging view, also on a read-only or full disk, where SQLite could not make its shared memory."""
+    is_full = shutil.disk_usage(path.parent).free < _SHARED_MEMORY_BYTES and not _has_log(path)
+    uri = path.absolute().as_uri() + ("?mode=rw" if os.access(path.parent, os.W_OK) and not is_full else "?immutable=1")
     with _faults_of(path, "restore it from a backup"), closing(sqlite3.connect(uri, timeout=30, uri=True)) as view:
         view.execute("BEGIN")
         yield view
+
+
+def _has_log(path: Path) -> bool:
+    """Its rows are not in the file yet. The shared memory was made along with it."""
+    with suppress(FileNotFoundError):
+        return path.with_name(path.name + "-wal").stat().st_size > 0
+    return False
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from pyoxigraph import QuerySolutions
 
 from sequela.extractors.readers.cleaning import clean_text
 from sequela.graph.folder import StoreFolder
-from sequela.graph.imports.claims import Claim, claims_file, open_claims
+from sequela.graph.imports.claims import Claim, Claims, claims_file, open_claims, read_sqlite
 from sequela.graph.imports.reading import RdfError, default_name, read_rdf
 from sequela.graph.imports.settling import ENDPOINTS, IMPORTS, THESAURI
 from sequela.graph.imports.triples import BlankNames, as_stored
@@ -61,8 +61,8 @@ def list_imports(folder: StoreFolder, only: Sequence[str] | None = None) -> list
     snapshot = Snapshot(folder)
     if not claims_file(folder).exists():
         return []
-    with open_claims(folder) as claims:
-        claimants = [claimant for claimant in claims.claimants() if only is None or claimant.graph in only]
+    with read_sqlite(claims_file(folder)) as database:
+        claimants = [claimant for claimant in Claims(database).claimants() if only is None or claimant.graph in only]
     found = []
     for graph, sources, triples in claimants:
         if graph.startswith(THESAURI):  # `sequela ontology` keeps those

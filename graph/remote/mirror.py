@@ -3,11 +3,10 @@
 What has been fetched lies in a temporary Oxigraph database, which also spells and orders it as the store itself would.
 """
 
-import shutil
-import tempfile
 import weakref
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from itertools import islice
 from typing import Any
 
@@ -17,6 +16,7 @@ from sequela.graph import terms
 from sequela.graph.names import Names
 from sequela.graph.remote.client import Client, CutShortError
 from sequela.graph.remote.marker import marker_graph
+from sequela.ontology.scratch import scratch_folder
 
 Pattern = tuple[Any, Any, Any, Any]
 """Subject, predicate, object and graph, with None for any."""
@@ -40,9 +40,8 @@ class Mirror:
         starts = (f"STRSTARTS(STR(?g), {terms.string(names.prefixes[kind])})" for kind in ("document", "graph"))
         self._ours = f"FILTER ({' || '.join(starts)})"
         self._marker = NamedNode(marker_graph(names))
-        folder = tempfile.mkdtemp(prefix="sequela-")
-        self._store = Store(folder)
-        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        weakref.finalize(self, (stack := ExitStack()).close)
+        self._store = Store(stack.enter_context(scratch_folder()))
         self._fetched: set[Pattern] = set()
         self._listed: dict[Any, int] = {}
         self.allowance = MOST_QUADS

@@ -7,13 +7,14 @@ import os
 import re
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from pyoxigraph import RdfFormat, Triple, serialize
+
+from sequela.ontology.scratch import scratch_folder
 
 SECONDS = 600
 _MEGABYTES = 2000
@@ -37,8 +38,8 @@ class Taxonomy(NamedTuple):
 
 def classify(triples: Iterable[Triple]) -> Taxonomy | None:
     """None if the ontology is inconsistent. It must have no owl:imports, which HermiT would fetch."""
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "ontology.nt")
+    with scratch_folder() as folder:
+        file = folder / "ontology.nt"
         serialize(triples, file, RdfFormat.N_TRIPLES)
         command = [*_command(), "--classify", "--classifyOPs", "--ignoreUnsupportedDatatypes", file.as_uri()]
         try:
