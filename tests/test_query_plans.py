@@ -1,6 +1,7 @@
 """The plans that only a large store reaches, and the tallies, give the answers of the plain plans."""
 
 import random
+import re
 import shutil
 
 import pytest
@@ -42,7 +43,10 @@ def answer(store, name, old="", new="", /, **values):
     """In no order, from the named query with one change to its text."""
     query = sequela.named_queries()[name]
     assert old in query.sparql
-    rows = store.query(query._replace(sparql=query.sparql.replace(old, new)), **values)
+    return unordered(store.query(query._replace(sparql=query.sparql.replace(old, new)), **values))
+
+
+def unordered(rows):
     return sorted(repr([sorted(str(cell).split("; ")) for cell in row.values()]) for row in rows)
 
 
@@ -64,6 +68,8 @@ def path(written, tmp_path):
         ("events-of-class", {"class": "NaturalHazard"}),
         ("events-in", {"place": "Afghanistan"}),
         ("events-of-entity", {"name": "Kabul"}),
+        ("incidents", {"least": 2}),
+        ("incidents", {"place": "Afghanistan", "class": "NaturalHazard"}),
         *(("events-of-kind", {"kind": "person", "slot": slot}) for slot in ("any", "actor", "instrument", "location")),
         *(
             ("events-of-members", {"body": "NATO", "slot": slot})
@@ -73,21 +79,58 @@ def path(written, tmp_path):
 )
 def test_walking_the_dates_finds_what_sorting_does(written, name, values):
     store = sequela.Store(written)
-    walking = sequela.named_queries()[name].sparql.replace("2000", "2")
+    # The sizes from which a query walks the dates, and from which it looks up each event on the way.
+    plans = {re.sub(sizes, "2", sequela.named_queries()[name].sparql) for sizes in ("[128]000", "[128]000|50000")}
     for period in ({}, {"since": 2001, "until": "2001-01"}):
         asked = values | period
-        assert answer(store, name, "2000", "2", limit="all", **asked) == answer(store, name, limit="all", **asked) != []
+        whole = answer(store, name, limit="all", **asked)
         newest = [date and date[:4] for date in column(store, name, "date", limit="all", **asked)[:3]]
-        assert [date and date[:4] for date in column(store, walking, "date", limit=3, **asked)] == newest
+        for walking in plans:
+            assert unordered(store.query(walking, limit="all", **asked)) == whole != []
+            assert [date and date[:4] for date in column(store, walking, "date", limit=3, **asked)] == newest
+
+
+@pytest.mark.parametrize("values", [{"place": "Afghanistan"}, {"class": "NaturalHazard", "since": 2001}])
+def test_a_large_store_without_tallies_has_the_same_incidents(written, values):
+    store, query = sequela.Store(written), sequela.named_queries()["incidents"].sparql
+    large = store.query(query.replace("graph:tallies", "graph:none").replace("8000", "2"), limit="all", **values)
+    assert unordered(large) == answer(store, "incidents", limit="all", **values) != []
+
+
+@pytest.mark.parametrize("within", ["any", "Afghanistan"])
+def test_a_long_period_counts_places_as_a_short_one_does(written, within):
+    store, period = sequela.Store(written), {"since": 2001, "until": 2001}
+    expected = store.query(
+        """SELECT ?place (COUNT(DISTINCT ?incident) AS ?incidents) (COUNT(DISTINCT ?own) AS ?here) {
+            ?event sq:timeFrame [ sq:earliest ?first ; sq:latest ?last ] ; sq:place ?spot ; sq:incident ?incident
+            FILTER (?first >= 20010101 && ?last <= 20011231) ?spot gn:parentFeature* ?place
+            FILTER ($all || EXISTS { ?place gn:parentFeature* <%s> })
+            OPTIONAL { ?event sq:incident ?own FILTER (?spot = ?place) }
+        } GROUP BY ?place""".replace("%s", AFGHANISTAN.iri),
+        all=within == "any",
+    )
+    counts = sorted(tuple(row.values()) for row in expected)
+    for short in ("true", "false"):
+        plan, changes = re.subn(r"\(.* AS \?few\)", f"({short} AS ?few)", sequela.named_queries()["places"].sparql)
+        rows = store.query(plan, within=within, **period)
+        assert changes
+        assert sorted((row["place"], row["incidents"], row["here"]) for row in rows) == counts != []
 
 
 def assert_tallies_are_right(store):
     asked = [("counts-by-type", {}), ("places", {}), ("places", {"within": "Europe"})]
+    asked += [("incidents", {"least": 2, "limit": "all"}), ("incidents", {"place": "Kabul", "limit": "all"})]
     for name, values in asked:
         assert answer(store, name, **values) == answer(store, name, "graph:tallies", "graph:none", **values) != []
     often = "SELECT ?x (COUNT(*) AS ?n) { [] sq:denotes ?x } GROUP BY ?x HAVING (COUNT(*) >= 10) ORDER BY ?x"
     kept = list(store.query("SELECT ?x ?n { [] sq:tallyOf ?x ; sq:mentionCount ?n } ORDER BY ?x"))
     assert kept == list(store.query(often)) != []
+    later = """SELECT ?report ?first {
+        ?report sq:incident ?incident BIND (IRI(REPLACE(STR(?incident), "/incident/", "/event/")) AS ?first)
+        FILTER (?report != ?first)
+    }"""
+    listed = "SELECT ?report ?first { ?report sq:firstReport ?first FILTER (?report != ?first) }"
+    assert unordered(store.query(listed)) == unordered(store.query(later)) != []
     for limit in (len(kept), 100):
         assert answer(store, "entities", limit=limit) == answer(store, "entities", ":tallies", ":none", limit=limit)
 
@@ -128,6 +171,8 @@ def test_tallies_follow_imports(path):
         (quake, SQ.place, ROME.iri),
         ("urn:x:mine", "http://www.w3.org/1999/02/22-rdf-syntax-ns#type", TYPE.Flood),
         ("urn:x:words", SQ.denotes, KABUL.iri),
+        ("urn:x:mine", SQ.incident, column(store, "incidents", "incident")[0]),
+        ("urn:x:mine", SQ.place, KABUL.iri),
     ]
     for some in (triples[:1], triples[1:2], triples):
         file.write_text("".join("<{}> <{}> <{}> .\n".format(*triple) for triple in some))

@@ -1,7 +1,8 @@
 """The writer's index of accounts and links, in SQLite. It is a cache: the store has all that is needed to remake it."""
 
+import json
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from sequela.graph.changes import Position
@@ -141,6 +142,15 @@ class Index:
     def leader(self, rank: str) -> str:
         """The first account of this one's incident."""
         return self._run("SELECT leader FROM accounts WHERE rank = ?", rank).fetchone()[0] or rank
+
+    def repeating(self, paths: Sequence[str]) -> Iterator[Row]:
+        """These documents' accounts that follow another, or that have several events."""
+        return self._run(
+            "SELECT rank, events, disputed, leader FROM json_each(?) AS asked "
+            "CROSS JOIN documents d ON d.path = asked.value CROSS JOIN accounts ON rank BETWEEN stem AND stem || '~' "
+            "WHERE leader IS NOT NULL OR instr(events, ' ')",
+            json.dumps(paths),
+        )
 
     def touched_before(self) -> Iterator[Row]:
         return self._run("SELECT * FROM touched WHERE events IS NOT NULL")

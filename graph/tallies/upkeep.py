@@ -19,13 +19,14 @@ from sequela.graph.incidents.index import Index, mending
 from sequela.graph.incidents.upkeep import UNCHANGED, Upkeep
 from sequela.graph.tallies.counting import Counts
 from sequela.graph.tallies.reading import Content, Hierarchy, read_digest, read_graphs
+from sequela.graph.tallies.repeats import Repeats
 from sequela.graph.tallies.statements import tally_graph, tally_node, tally_triples
 
 if TYPE_CHECKING:
     from sequela.graph.writer import Writer
 
 # Raise it with any change to the tables or to what is counted.
-_RULES = "tallies 1"
+_RULES = "tallies 2"
 _GRAPHS_AT_ONCE = 2000
 
 
@@ -53,6 +54,7 @@ def _update(writer: "Writer", index: Index) -> None:
         others = {graph}
     afresh = graph in others
     counts, outside = Counts(index.database, afresh=afresh), _outside_graphs(writer)
+    repeats = Repeats(index, store, names, afresh=afresh)
     if afresh or start is None:
         sources = chain((each.value for each in store.named_graphs() if each.value.startswith(documents)), outside)
         every_group = False
@@ -67,12 +69,14 @@ def _update(writer: "Writer", index: Index) -> None:
         every_group = names.ontology_graph in others or bool(tellers)
     for batch in _batches(sources):
         counts.enter(_contents(writer, index, batch))
+        repeats.enter(batch)
     hierarchy = Hierarchy(store, names)
     counts.roll_up(hierarchy, every_group=counts.is_new(hierarchy.extensions(outside)) or every_group)
-    nodes = [None] if afresh else (tally_node(names, thing) for thing, _ in counts.recounted())
+    tallies = (tally_node(names, thing) for thing, _ in counts.recounted())
+    nodes = [None] if afresh else chain(tallies, repeats.relisted())
     old = (triple for node in nodes for triple in stored_triples(store, graph, node))
     new = (triple for thing, totals in counts.recounted() for triple in tally_triples(names, thing, totals))
-    GraphEditor(store, index.database, writer.note).swap(graph, old, new)
+    GraphEditor(store, index.database, writer.note).swap(graph, old, chain(new, repeats.triples()))
     store.flush()
     index.forget_regrouped()
     index.commit(_RULES, changes.end(writer.folder, pending))

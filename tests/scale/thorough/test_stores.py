@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 import stores
-from linked_stories import CHILE, QUAKE, SANTIAGO
+from linked_stories import CHILE, QUAKE, ROME, SANTIAGO
 from pyoxigraph import NamedNode, Quad, Store
 
 import sequela
@@ -33,6 +33,9 @@ def stories():
     yield story.event(
         "tremor", "earthquake", of=QUAKE, nominal=True, places=(CHILE,), time=Time("1985", 19850101, 19851231)
     )
+    for id in ("quake-italy", "quake-italy-again"):
+        story = Story(id, "2016-08-24", f"An earthquake struck Rome, says {id}.")
+        yield story.event("earthquake", "earthquake", of=QUAKE, nominal=True, places=(ROME,))
     for number in range(40):
         day = f"2020-{number + 1:02}-01" if number < 10 else f"2020-11-0{number % 3 + 1}"
         crop = ("wheat", "barley and oats", "wheat and barley")[number % 3]
@@ -101,20 +104,20 @@ def questions(store):
         "finds": [{}, {"type": "tool"}, {"period": "Iron Age"}],
         "idea-examples": [{"idea": "wheat"}, {"idea": "barley", "with": "oats"}],
         "idea-prevalence": [{"idea": "wheat"}],
-        "incidents": [{"limit": 9}, {"place": "Italy"}, {"class": "Killing", **period}],
+        "incidents": [{"limit": 9}, {"place": "Italy"}, {"class": "Killing", **period}, {"least": 2}],
         "links": [{}, {"kind": "succession"}],
         "memory-sources": [{"memory": column(store, "memories", "memory")[0]}],
         "place": [{"place": "Italy"}],
-        "places": [{}, {"within": "Europe"}, period],
+        "places": [{}, {"within": "Europe"}, period, {"within": "Europe", **period}],
         "precedents": [{"rule": rule["rule"]}],
         "reports": [{"incident": event}],
-        "rules": [{}, {"action": "kill"}, {"status": "off"}],
+        "rules": [{}, {"action": "kill"}, {"status": "off"}, {"cause": rule["cause"]}],
         "site-history": [{"site": "Skelvoe"}],
         "sites": [{}, {"type": "cairn"}],
         "source": [{"event": event}],
         "topic-documents": [{"topic": "dockers"}],
         "topic-timeline": [{"topic": "dockers"}],
-        "tree": [{}, {"limit": 2}, {"node": rule["node"]}],
+        "tree": [{}, {"limit": 2}, {"node": rule["node"]}, {"cause": rule["cause"]}],
     }
 
 
