@@ -6,7 +6,7 @@ from sequela.extractors.readers.cleaning import clean_text
 from sequela.graph import documents
 from sequela.graph.folder import StoreFolder
 from sequela.graph.names import Names
-from sequela.graph.snapshots import Snapshot
+from sequela.graph.snapshots import Snapshot, is_whole
 from sequela.graph.writer import Writer, open_writer
 from sequela.ontology.errors import SequelaError
 
@@ -24,14 +24,38 @@ def remove_documents(folder: StoreFolder, names: Iterable[str] | None, collectio
     folder.read_manifest()  # a writer would make a store where there is none
     with open_writer(folder) as writer:
         if names is not None:
-            found = {find_document(writer, clean_text(str(name)), collection) for name in names}
+            found = _find_all(writer, [clean_text(str(name)) for name in names], collection)
         elif collection is None:
             raise SequelaError("nothing is named for removal; give documents' ids, or --collection")
         elif not (found := set(documents.in_collection(writer.store, clean_text(collection)))):
             raise NotFoundError(f"there is no collection {collection!r}; `sequela status` lists them")
-        for iri in sorted(found):
-            writer.replace(iri, None)
+        try:
+            _remove(writer, found)
+        except KeyboardInterrupt:
+            if names is not None:  # A second run would refuse the list, once some of it had gone.
+                _remove(writer, found)
+            raise
     return len(found)
+
+
+def _find_all(writer: Writer, names: list[str], collection: str | None) -> set[str]:
+    """Readers still see those that a killed run removed, so the same command must find them too."""
+    was_cut_off = writer.has_unpublished_work() and is_whole(writer.folder.snapshot(writer.version))
+    published, found = Snapshot(writer.folder) if was_cut_off else None, set()
+    for name in names:
+        try:
+            found.add(find_document(writer, name, collection))
+        except AbsentError:
+            if published is None:
+                raise
+            found.add(find_document(published, name, collection))
+    return found
+
+
+def _remove(writer: Writer, iris: set[str]) -> None:
+    for iri in sorted(iris):
+        if documents.is_stored(writer.store, iri):
+            writer.replace(iri, None)
 
 
 def find_document(source: Writer | Snapshot, name: str, collection: str | None) -> str:

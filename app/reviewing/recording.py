@@ -3,7 +3,7 @@
 import getpass
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from sequela.extractors.readers.cleaning import clean_text
@@ -70,9 +70,18 @@ def record_sheet(
 
 
 def undo(folder: StoreFolder, numbers: Iterable[int] | None) -> list[Decision]:
-    with _writing(folder) as writer:
+    """If a killed run has undone what readers still see, that is published, and no earlier decision goes as well."""
+    numbers, found = None if numbers is None else list(numbers), []
+    with suppress(ReviewError):
         found = _numbered(Snapshot(folder), numbers)
-        writer.decide([], found)
+    with _writing(folder) as writer:
+        store_has = (
+            decisions.read_decision(writer.store, writer.names, writer.names.of("decision", str(each.number)))
+            for each in found
+        )
+        if not found or any(store_has):
+            found = _numbered(Snapshot(folder), numbers)
+            writer.decide([], found)
     return list(map(as_seen, found))
 
 

@@ -6,10 +6,11 @@ import pyoxigraph
 import pytest
 
 import sequela
+from sequela.graph import snapshots
 from sequela.graph.atomic import replacing
 from sequela.graph.folder import StoreFolder
 from sequela.graph.incidents import upkeep
-from sequela.graph.writer import open_writer
+from sequela.graph.writer import Writer, open_writer
 from sequela.ontology.scratch import scratch_folder
 from support import visit, write
 
@@ -81,3 +82,38 @@ def test_a_database_that_another_program_has_open_is_not_called_damaged(path):
     with pytest.raises(sequela.StoreError, match="close the program"):
         write(path, [])
     del database
+
+
+def cut_off_before_publishing(monkeypatch, call):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(snapshots, "publish", lambda *_: sys.exit())
+        call()
+
+
+def test_an_undo_that_is_run_again_takes_no_second_decision(path, monkeypatch):
+    review = sequela.Store(path).review
+    review.reject([each.iri for each in review.queue("event", limit=2)], by="curator")
+    cut_off_before_publishing(monkeypatch, review.undo)
+    assert len(review.decisions()) == 2
+    assert [each.number for each in review.undo()] == [2]
+    assert [each.number for each in review.decisions()] == [1]
+
+
+def test_a_removal_that_is_run_again_finds_what_readers_still_see(path, monkeypatch):
+    store = sequela.Store(path)
+    cut_off_before_publishing(monkeypatch, lambda: store.remove("blast"))
+    assert (store.remove(["blast", "plot"]), store.status().documents) == (2, 5)
+
+
+def test_ctrl_c_leaves_no_list_of_documents_half_removed(path, monkeypatch):
+    replace = Writer.replace
+
+    def interrupted(*arguments):
+        monkeypatch.undo()
+        replace(*arguments)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Writer, "replace", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        sequela.Store(path).remove(["blast", "plot"])
+    assert sequela.Store(path).status().documents == 5
