@@ -1,7 +1,7 @@
 """Chooses the events that `remember` compares: a table's, a store's, or one for each series."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 
 from sequela.extractors.readers.attention.cells import article_title
@@ -19,6 +19,8 @@ from sequela.queries.remembering.incidents import Archive
 
 SUDDEN_TYPES = (TYPE.NaturalHazard, TYPE.Accident, TYPE.Fire, TYPE.Explosion, TYPE.Attack)
 """What an archive is searched for when neither an event nor a category is given."""
+
+Days = tuple[int, int]
 
 
 class Selection:
@@ -50,8 +52,9 @@ class Selection:
         return None
 
     def from_archive(
-        self, archive: Archive, event: str | None, day: int | None
+        self, archive: Archive, event: str | None, day: int | None, days: Callable[[Happening], Days | None]
     ) -> tuple[list[Happening], Happening | None]:
+        """If `days` gives some for the new event, only the incidents that documents of those days refer to."""
         kind, ties, new = self.type(), archive.ties()[0], None
         self.reads_store = True
         if event is not None:
@@ -69,7 +72,10 @@ class Selection:
             if kind is None and new.categories == (UNSORTED,):
                 raise RememberError(f"{new.name!r} has no type of event; say what to compare it with by --category")
             kind = kind or TYPE[new.categories[0]]
-        incidents = {*archive.incidents([kind] if kind else SUDDEN_TYPES), *([str(new.incident)] if new else [])}
+        incidents = set(archive.incidents([kind] if kind else SUDDEN_TYPES))
+        if new and (span := days(new)):
+            incidents &= archive.referred_to(*span)
+        incidents.update([str(new.incident)] if new else [])
         events = self._as_one([archive.happening(incident, ties.get(incident)) for incident in incidents], kind)
         return events, next((each for each in events if new and each.incident == new.incident), None)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from sequela.graph.remembering.scores import RememberError, Settings
 from sequela.graph.remembering.triggers import Meanings
 from sequela.queries.lookup import did_you_mean
 from sequela.queries.remembering.incidents import Archive
-from sequela.remembering_events import Selection
+from sequela.remembering_events import Days, Selection
 
 _DAYS_TO_PEAK = 7
 
@@ -50,12 +51,20 @@ class Study:
         self._selection, self._sources, self._settings, self._tell = selection, sources, settings, tell
         self._meanings, self._scores = Meanings(), True
 
-    def run(self, event: str | None, onset: int | None, top: int | None) -> Remembering:
-        """With a `top` of 0 the events are only listed."""
+    def run(self, event: str | None, onset: int | None, top: int | None, *, narrow: bool = True) -> Remembering:
+        """With a `top` of 0 the events are only listed.
+
+        In an archive, one event can bring back only what is referred to around its onset. So with `narrow`, the rest
+        of its category is read only if a report needs it.
+        """
+        whole = None
         archive, sources = self._selection.archive, self._sources
         self._scores = top != 0
         if archive and not (sources.has_views or sources.events):
-            new, members, categories = self._by_archive(archive, event, onset)
+            if narrow and event is not None and self._scores:
+                silent = Study(self._selection, sources, self._settings, len)
+                whole = partial(silent.run, event, onset, top, narrow=False)
+            new, members, categories = self._by_archive(archive, event, onset, narrow=whole is not None)
         elif self._scores and not sources.has_views:
             raise RememberError("a table of events has no attention to score; give --views or --fetch too")
         else:
@@ -66,13 +75,17 @@ class Study:
                 f"{new.name} has {reason}, {new.date}; check the date, and the days that the data cover"
             )
         sentence = archive.sentence if archive else None
-        return Remembering(new, members, categories, self._selection.notices, top, sentence)
+        return Remembering(new, members, categories, self._selection.notices, top, sentence, whole)
 
     def _by_archive(
-        self, archive: Archive, event: str | None, onset: int | None
+        self, archive: Archive, event: str | None, onset: int | None, *, narrow: bool
     ) -> tuple[Happening | None, Members, list[Category]]:
+        def span_of(new: Happening) -> Days | None:
+            day = onset if onset is not None else _day(new)
+            return self._settings.span(day) if narrow and day is not None else None
+
         self._tell("reading the incidents")
-        events, new = self._selection.from_archive(archive, event, onset)
+        events, new = self._selection.from_archive(archive, event, onset, span_of)
         if new:
             events, new = _with_onset(events, new, onset if onset is not None else _day(new))
         if archive.undated:

@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from sequela.extractors.readers.attention.events import Happening
@@ -41,7 +41,10 @@ class Remembering:
         notices: Sequence[Notice],
         top: int | None,
         sentence: Callable[[str], str] | None,
+        whole: "Callable[[], Remembering] | None" = None,
     ) -> None:
+        """If the members are only those that could be scored, `whole` does the same study with them all."""
+        self._study_whole = whole and cache(whole)
         self.event = event
         """The new event that was asked about, dated by its onset. None if all were."""
         self.is_from_archive = sentence is not None
@@ -83,12 +86,12 @@ class Remembering:
 
     @cached_property
     def spread(self) -> list[Share]:
-        return [share for name, events in self._members.items() for share in overviews.spread(name, events)]
+        return [share for name, events in self._whole._members.items() for share in overviews.spread(name, events)]
 
     @cached_property
     def series(self) -> list[Step]:
         """The events in order, with what each recalls and is recalled by. Best asked of one `place`."""
-        return [step for category in self._categories for step in overviews.steps(category)]
+        return [step for category in self._whole._categories for step in overviews.steps(category)]
 
     def curves(self, memory: Memory) -> tuple[Curve, Curve]:
         """The attention of the new and of the past event, around the onset."""
@@ -111,7 +114,7 @@ class Remembering:
         elif report == "spread":
             plots.draw_spread(path, self.spread)
         elif report == "series":
-            plots.draw_series(path, self._categories)
+            plots.draw_series(path, self._whole._categories)
         elif self.event is None:
             plots.draw_memories(path, sorted(self.memories, key=lambda each: -each.score)[:_PAIRS], [], "")
         else:
@@ -119,6 +122,10 @@ class Remembering:
             curves = [self.curves(memory) for memory in shown[:_CURVES]]
             unit = "documents" if self.is_from_archive else "views"
             plots.draw_memories(path, shown, [curves[0][0], *(past for _, past in curves)], unit)
+
+    @property
+    def _whole(self) -> "Remembering":
+        return self._study_whole() if self._study_whole else self
 
     def _row(self, memory: Memory) -> dict[str, Any]:
         event, past, references = memory.event, memory.past, memory.references

@@ -1,9 +1,12 @@
 """Finds the incident that a person means by a few words, such as "2010 Chile earthquake"."""
 
+from collections.abc import Callable
+from functools import cache, partial
+
+from sequela.extractors.grounding.event_places.sites import holders
 from sequela.extractors.readers.attention.cells import day_span
 from sequela.extractors.readers.attention.events import Happening
 from sequela.graph.remembering.scores import RememberError
-from sequela.graph.remembering.triggers import surroundings
 from sequela.ontology.vocabulary import TYPE
 from sequela.ontology.world.gazetteer_file import place_key
 from sequela.queries.classes import class_named, class_names
@@ -23,10 +26,14 @@ def find_incident(words: str, kind: str | None, day: int | None, archive: Archiv
     wanted = place_key(words.replace("_", " ")).split()
     if kind is None:
         kind, wanted = _split_type(words, wanted, archive)
-    fitting = []
-    for event in map(archive.happening, archive.incidents([kind])):
+    fitting, words_of = [], partial(_words, cache(archive.index.label))
+    # Only a year can be in the date, which is slow to work out.
+    sought = [word for word in wanted if not word.isdigit()]
+    likely = (each for each in archive.incidents([kind]) if words_of(*archive.opening(each)).issuperset(sought))
+    for event in map(archive.happening, likely):
         first, last = day_span(event.date) if event.date else (0, 1)
-        if first == last and (day is None or abs(first - day) <= 1) and _words(event, archive).issuperset(wanted):
+        found = words_of(f"{event.text} {(event.date or '')[:4]}", event.places)
+        if first == last and (day is None or abs(first - day) <= 1) and found.issuperset(wanted):
             fitting.append(event)
     if not fitting:
         raise RememberError(
@@ -49,6 +56,6 @@ def _split_type(given: str, words: list[str], archive: Archive) -> tuple[str, li
     )
 
 
-def _words(event: Happening, archive: Archive) -> set[str]:
-    places = map(archive.index.label, surroundings(event))
-    return set(place_key(" ".join([event.text, (event.date or "")[:4], *places])).split())
+def _words(label: Callable[[str], str], text: str, places: tuple[str, ...]) -> set[str]:
+    around = {iri for place in places for iri in (place, *holders(place))}
+    return set(place_key(" ".join([text, *map(label, around)])).split())

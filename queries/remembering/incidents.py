@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sequela.extractors.grounding.event_places.sites import holders
 from sequela.extractors.readers.attention.cells import article_title, day_number, iso_day
 from sequela.extractors.readers.attention.events import UNSORTED, Happening
+from sequela.graph.corpus import select
 from sequela.graph.incidents.wording import magnitude
 from sequela.graph.remembering.attention import Reference
 from sequela.ontology.vocabulary import FIELD, RDF, RDFS, SQ, TYPE
@@ -20,6 +21,12 @@ _NAME_BEFORE = re.compile(r"(?<![\w'’-])(?:(?!(?:The|An?|In|On|It) )(?:[A-Z][\
 _NAME_AFTER = re.compile(r"(?: [A-Z][\w-]+)*")
 _NAME_LETTERS = 60
 _ARTICLE_FIELDS = (FIELD.article, FIELD.Article, FIELD.ARTICLE)
+_REFERRED_TO = """SELECT DISTINCT ?incident {
+    { VALUES ?date { %s } LATERAL { ?document sq:date ?date } } UNION { ?document a sq:UndatedDocument }
+    LATERAL { GRAPH ?document { ?report sq:action [] } }
+    LATERAL { { ?report sq:incident ?incident } UNION { ?report sq:concerns ?incident } }
+    FILTER isIRI(?incident)
+}"""
 
 
 class Frame(NamedTuple):
@@ -37,6 +44,7 @@ class Archive:
         self.undated: set[str] = set()
         """The documents among them that have no day, and so count for nothing."""
         self.frame, self.published = cache(self._frame), cache(self._published)
+        self._of_type = cache(self._incidents_of_type)
         self.types_below = cache(lambda top: frozenset(index.below([top], RDFS.subClassOf)))
 
     def incident_of(self, node: str) -> str | None:
@@ -50,8 +58,19 @@ class Archive:
     def incidents(self, types: Iterable[str]) -> list[str]:
         """Those with a report of one of these types or their subtypes."""
         below = {each for top in types for each in self.types_below(top)}
-        reports = (report for each in below for report in self.index.subjects(RDF.type, each))
-        return sorted({incident for report in reports if (incident := self.index.value(report, SQ.incident))})
+        return sorted({incident for each in below for incident in self._of_type(each)})
+
+    def referred_to(self, first: int, last: int) -> set[str]:
+        """The incidents that documents of these days, or of no one day, report, deny or allege."""
+        frames = ((iri, self.frame(iri)) for iri in self.index.subjects(SQ.basis, SQ.DocumentDate))
+        dates = (iri for iri, at in frames if not at or at.first != at.last or first <= at.first <= last)
+        query = _REFERRED_TO % " ".join(f"<{iri}>" for iri in dates)
+        return {row[0].value for row in select(self.index.snapshot, query)}
+
+    def opening(self, incident: str) -> tuple[str, tuple[str, ...]]:
+        """The text and places that `happening` would give, in a small part of the time."""
+        reports = self._reports(incident)
+        return self.sentence(reports[0]), self._places(reports)
 
     def ties(self) -> tuple[dict[str, str], int]:
         """The article of each incident that has one, and how many ties lead to none. A curator's beats a column's."""
@@ -67,9 +86,7 @@ class Archive:
         return found, loose
 
     def happening(self, incident: str, article: str | None = None) -> Happening:
-        index = self.index
-        first = self._first_report(incident)
-        reports = sorted(index.subjects(SQ.incident, incident), key=lambda report: (report != first, report))
+        index, reports = self.index, self._reports(incident)
         self.references[incident] = sorted(self._references([*reports, *index.subjects(SQ.concerns, incident)]))
         types = Counter(iri for report in reports for iri in index.values(report, RDF.type) if iri in TYPE)
         # Of "an accident" and "a plane crash", the narrower says more.
@@ -104,6 +121,14 @@ class Archive:
 
     def document(self, report: str) -> str:
         return self.index.space("document")[self.index.space("event").local_name(report).rpartition("/")[0]]
+
+    def _incidents_of_type(self, kind: str) -> set[str]:
+        reports = self.index.subjects(RDF.type, kind)
+        return {incident for report in reports if (incident := self.index.value(report, SQ.incident))}
+
+    def _reports(self, incident: str) -> list[str]:
+        first = self._first_report(incident)
+        return sorted(self.index.subjects(SQ.incident, incident), key=lambda report: (report != first, report))
 
     def _first_report(self, incident: str) -> str:
         return self.index.space("event")[self.index.space("incident").local_name(incident)]

@@ -8,6 +8,8 @@ from linked_stories import CHILE, QUAKE, ROME, SANTIAGO
 
 import sequela
 from sequela.extractors.records import Time
+from sequela.ontology.vocabulary import TYPE
+from sequela.queries.remembering.incidents import Archive
 from support import Story, column, run, visit, write
 
 NEW, OLD = "incident:wire/new/3-13", "incident:wire/old/3-13"
@@ -67,6 +69,19 @@ def test_only_a_document_about_both_makes_a_revival(path):
     assert store.analyses()[0].is_stale
     with pytest.raises(sequela.RememberError, match="no Earthquake with a known day fits"):
         store.remember("Japan earthquake")
+
+
+def test_one_event_reads_the_rest_of_its_category_only_for_the_reports_that_need_it(path, monkeypatch):
+    read, happening = [], Archive.happening
+    monkeypatch.setattr(Archive, "happening", lambda self, iri, *rest: read.append(iri) or happening(self, iri, *rest))
+    found = sequela.Store(path).remember("2015 Santiago earthquake", save=False)
+    assert found.memories and not any("wire/far/" in iri for iri in read)
+    monkeypatch.setattr(Archive, "referred_to", lambda self, *days: set(self.incidents([TYPE.Earthquake])))
+    whole = sequela.Store(path).remember("2015 Santiago earthquake", save=False)
+    assert (found.memories, found.triggers, found.notices) == (whole.memories, whole.triggers, whole.notices)
+    monkeypatch.undo()
+    assert found.spread == sequela.Store(path).remember("2015 Santiago earthquake", top=0, save=False).spread
+    assert len(found.series) == len(whole.series) > len(found.memories) + 2
 
 
 def test_years(path, tmp_path):
