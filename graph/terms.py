@@ -24,7 +24,8 @@ def iri(value: str) -> str:
 
 
 def string(value: str) -> str:
-    return str(Literal(value))
+    is_plain = value.isprintable() and '"' not in value and "\\" not in value  # most are, and a term is slow to make
+    return f'"{value}"' if is_plain else str(Literal(value))
 
 
 @lru_cache(maxsize=1024)

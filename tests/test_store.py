@@ -35,6 +35,16 @@ def test_the_batch_size_and_order_change_nothing(tmp_path, news_path, monkeypatc
     assert exported(tmp_path) == exported(news_path)
 
 
+def test_a_shared_node_that_a_removal_took_is_loaded_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(writer_module, "BULK_BYTES", 1)
+    with open_writer(StoreFolder(tmp_path)) as writer:
+        first = writer.add(visit("a", "Ada").graph(writer.names))
+        writer.replace(first.iri, None)
+        writer.apply_decisions()
+        writer.add(visit("b", "Ada").graph(writer.names))
+    assert column(sequela.Store(tmp_path), PEOPLE) == ["Ada"]
+
+
 def test_any_history_gives_the_graph_of_its_last_documents(tmp_path, monkeypatch):
     monkeypatch.setattr(writer_module, "UPDATE_BYTES", 8000)
     chance, last = random.Random(7), {}
