@@ -7,8 +7,12 @@ SOURCE := app ontology extractors graph queries
 # Strict mode lays the folders out as one package of links, which type checkers can follow.
 EDITABLE := --config-settings editable_mode=strict --editable
 
+# For scripts and tests that import ONNX Runtime before Sequela can switch this off.
+export ORT_DISABLE_TELEMETRY := 1
+
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test test-browser test-server test-scale test-thorough bench-server conformance lint format bench wheel clean always
+.PHONY: help setup demo test test-browser test-server test-scale test-thorough conformance lint format wheel clean always
+.PHONY: bench bench-server bench-commands bench-export
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -128,6 +132,12 @@ $(VENV)/virtuoso/bin/virtuoso-t: | $(BIN)/python
 test-scale: setup $(VIRTUOSO) $(SERVERS) ## Test on a Dask cluster, Virtuoso and an Oxigraph server, all on loopback
 	SEQUELA_VIRTUOSO="$(abspath $(VIRTUOSO))" SEQUELA_OXIGRAPH="$(abspath $(SERVERS))/bin/oxigraph" \
 		$(BIN)/python -m pytest -q -rs tests/scale/thorough
+
+bench-commands: setup ## Time every command on a small and a large store: make bench-commands STORES="DIR..."
+	$(BIN)/python benchmarks/commands.py $(STORES) $(BENCH_OPTIONS)
+
+bench-export: setup ## Measure export beside Oxigraph's own dump: make bench-export STORE=DIR
+	$(BIN)/python benchmarks/export.py $(STORE)
 
 wheel: setup ## Build the wheel into dist/
 	rm -rf build/lib

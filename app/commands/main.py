@@ -3,6 +3,7 @@
 import io
 import os
 import signal
+import sqlite3
 import sys
 
 import click
@@ -98,6 +99,8 @@ def _run(arguments: list[str]) -> int:
         return _fail(f"{error.format_message()} See `{command} --help`.", USAGE)
     except SequelaError as error:
         return _fail(str(error), FAULT)
+    except sqlite3.OperationalError as error:
+        return _fail(f"{error}; check the free space, also that of TMPDIR", FAULT)
     except KeyboardInterrupt:
         return _fail("interrupted", INTERRUPTED)
     except OSError as error:

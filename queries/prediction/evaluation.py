@@ -1,7 +1,6 @@
 """The back-test: learn from an archive's earlier precedents, and predict its later ones."""
 
 import os
-import tempfile
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 from sequela.ontology.errors import SequelaError
 from sequela.ontology.lexicon import Lexicon
+from sequela.ontology.scratch import scratch_folder
 from sequela.queries.prediction import plot
 from sequela.queries.prediction.forecasts import Cause
 from sequela.queries.prediction.learning import Progress, learn
@@ -97,10 +97,10 @@ def back_test(
     sequels = [each for each in gathered.sequels if each.date is not None and each.date < split]
     # Spread evenly, so that a sample covers the whole period.
     tried = [later[at * len(later) // cases] for at in range(cases)] if len(later) > cases else later
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         learn(
             earlier,
-            Path(folder),
+            folder,
             lexicon,
             sequels=sequels,
             threads=threads,
@@ -108,7 +108,7 @@ def back_test(
             classes=classes,
             world=world,
         )
-        model = Model(Path(folder))
+        model = Model(folder)
     predictor = Predictor([Source("store", model, RuleGraph.built_in(model, None), lexicon, prune=prune)])
     on_progress(f"predicting {len(tried):,} later effects")
     answers = [each.precedent.effect.action for each in tried]

@@ -45,6 +45,8 @@ def keep(folder: StoreFolder, model_folder: Path) -> None:
     folder.read_manifest()  # a writer would make a store where there is none
     model = Model(model_folder)
     with open_writer(folder) as writer:
+        if model.settings["input_version"] < changes.erased_at(folder):
+            raise StoreError("documents were erased after `learn` read the store; run it again")
         base, home = writer.names.base, _move_in(writer, model_folder)
         with open_claims(folder) as claims, claims.transaction():
             claimed = (Claim("", line.removesuffix(" .\n")) for line in countries.all_lines())
