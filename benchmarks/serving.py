@@ -86,6 +86,7 @@ VARIANTS = (
     ("events-of-kind", {"kind": "building", "slot": "actor"}),
     ("events-of-members", {"body": "NATO", "slot": "object"}),
     ("events-of-members", {"body": "UN"}),
+    ("events-of-members", {"body": "UN", "slot": "object"}),
     ("incidents", {"class": "Killing"}),
     ("incidents", {"place": "United States"}),
     ("incidents", {"place": "Iraq"}),
@@ -100,6 +101,7 @@ VARIANTS = (
     ("places", {"since": "2010"}),
     ("rules", {"cause": "attack"}),
     ("tree", {"cause": "attack"}),
+    ("tree", {"cause": "a"}),
 )
 RDFLIB_ENDPOINT = """
 import sys, oxrdflib, pyoxigraph, rdflib, rdflib_endpoint, uvicorn
