@@ -33,10 +33,10 @@ def in_period(store: Store, names: Names, is_wanted: Callable[[str], bool]) -> I
     dates = _select(
         store, names, "SELECT ?date { GRAPH graph:shared { ?date sq:basis sq:DocumentDate } } ORDER BY ?date"
     )
-    has_records = any(_saying(store, CRM.P129_is_about, [None]))
+    has_records = any(_saying(store, CRM.P129_is_about, None))
     found = chain(_saying(store, SQ.date, filter(is_wanted, dates)), _saying(store, RDF.type, [SQ.UndatedDocument]))
     yield from (iri for iri in found if not (has_records and _is_record(store, iri)))
-    yield from _saying(store, CRM.P129_is_about, [None])
+    yield from _saying(store, CRM.P129_is_about, None)
 
 
 def of_domain(store: Store, names: Names, is_wanted: Callable[[str], bool]) -> Iterator[str]:
@@ -50,10 +50,10 @@ def _is_record(store: Store, document: str) -> bool:
     return any(store.quads_for_pattern(node, NamedNode(CRM.P129_is_about), None, node))
 
 
-def _saying(store: Store, predicate: str, targets: Iterable[str | None]) -> Iterator[str]:
-    """The graphs that say this of themselves."""
-    for target in targets:
-        quads = store.quads_for_pattern(None, NamedNode(predicate), None if target is None else NamedNode(target), None)
+def _saying(store: Store, predicate: str, targets: Iterable[str] | None) -> Iterator[str]:
+    """The graphs that say this of themselves. With no `targets`, any will do."""
+    for target in [None] if targets is None else map(NamedNode, targets):
+        quads = store.quads_for_pattern(None, NamedNode(predicate), target, None)
         yield from (cast(NamedNode, quad.subject).value for quad in quads if quad.subject == quad.graph_name)
 
 
