@@ -4,7 +4,7 @@ Each triple must be in one graph only. So a run describes only nodes beneath its
 between shared nodes must be one that no run of another name can state.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple, cast
 
 import orjson
@@ -20,6 +20,7 @@ from sequela.graph.writer import Writer, open_writer
 from sequela.ontology.vocabulary import RDF, RDFS, SQ
 
 _TRANSACTION_LINES = 30_000
+_LINES_SPELLED_AT_ONCE = 20_000  # a store in memory is several times the size of its lines
 
 
 class Run(NamedTuple):
@@ -150,13 +151,18 @@ def _replace(writer: Writer, graphs: Mapping[str, list[str]]) -> None:
 
 
 def _swap(writer: Writer, graph: str, triples: list[str]) -> None:
-    # The swap compares lines, so they must be spelled as a store spells them: 0.50 would be added, then deleted as 0.5.
-    speller = Store()
-    speller.load("".join(triples), RdfFormat.N_TRIPLES)
-    spelled = cast(bytes, speller.dump(format=RdfFormat.N_TRIPLES, from_graph=DefaultGraph()))
-    lines, own = list(map(bytes.decode, spelled.splitlines(keepends=True))), f"<{graph}> "
-    stamp = [line for line in lines if line.startswith(own)]
-    swap_graph(writer, graph, (line for line in lines if not line.startswith(own)), stamp)
+    own = f"<{graph}> "
+    stamp = _as_stored([line for line in triples if line.startswith(own)])
+    swap_graph(writer, graph, _as_stored([line for line in triples if not line.startswith(own)]), stamp)
+
+
+def _as_stored(lines: list[str]) -> Iterator[str]:
+    """The swap compares lines, so they must be spelled as a store spells them, or 0.50 would come and go as 0.5."""
+    for start in range(0, len(lines), _LINES_SPELLED_AT_ONCE):
+        speller = Store()
+        speller.load("".join(lines[start : start + _LINES_SPELLED_AT_ONCE]), RdfFormat.N_TRIPLES)
+        spelled = cast(bytes, speller.dump(format=RdfFormat.N_TRIPLES, from_graph=DefaultGraph()))
+        yield from map(bytes.decode, spelled.splitlines(keepends=True))
 
 
 def last_document_change(snapshot: Snapshot, since: int | None) -> int:

@@ -25,6 +25,7 @@ def values(path):
 @pytest.mark.parametrize("size", [3, 12], ids=["in one transaction", "by the journal"])
 def test_a_run_replaces_only_its_namesake(tmp_path, monkeypatch, size):
     monkeypatch.setattr("sequela.graph.analyses._TRANSACTION_LINES", 10)
+    monkeypatch.setattr("sequela.graph.analyses._LINES_SPELLED_AT_ONCE", 7)
     keep(tmp_path, "other", [100])
     keep(tmp_path, "one", range(size))
     keep(tmp_path, "one", range(1, size + 1))
