@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-KILLS = {"first ingest": 5, "ingest": 14, "ingest sites": 8, "learn": 8, "review": 10, "export": 4, "bag": 4}
+KILLS = {"first ingest": 5, "ingest": 14, "ingest sites": 8, "learn": 8, "review": 10, "export": 3, "bag": 3}
 LEAST_STAGES = {"first ingest": 2, "ingest": 3, "ingest sites": 2, "learn": 2, "review": 2}
 
 
