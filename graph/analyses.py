@@ -5,6 +5,7 @@ between shared nodes must be one that no run of another name can state.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain, islice
 from typing import NamedTuple, cast
 
 import orjson
@@ -84,9 +85,10 @@ def keep_analyses(folder: StoreFolder, runs: Iterable[tuple[Run, Lines]], base: 
             if _before(run.input_version, changes.erased_at(folder)):
                 raise StoreError(f"documents were erased after `{run.kind}` read the store; run it again")
             graphs.append(graph := run.graph(writer.names))
-            triples = [*_stamp(run, graph), *lines(writer.names)]
+            rest = chain(_stamp(run, graph), lines(writer.names))
+            triples = list(islice(rest, _TRANSACTION_LINES + 1))
             if len(triples) > _TRANSACTION_LINES:
-                _swap(writer, graph, triples)
+                _swap(writer, graph, chain(triples, rest))
                 continue
             small[graph], waiting = triples, waiting + len(triples)
             if waiting > _TRANSACTION_LINES:
@@ -150,17 +152,24 @@ def _replace(writer: Writer, graphs: Mapping[str, list[str]]) -> None:
         writer.store.flush()
 
 
-def _swap(writer: Writer, graph: str, triples: list[str]) -> None:
-    own = f"<{graph}> "
-    stamp = _as_stored([line for line in triples if line.startswith(own)])
-    swap_graph(writer, graph, _as_stored([line for line in triples if not line.startswith(own)]), stamp)
+def _swap(writer: Writer, graph: str, triples: Iterator[str]) -> None:
+    own, stamp = f"<{graph}> ", list[str]()
+
+    def unstamped() -> Iterator[str]:
+        for line in _as_stored(triples):
+            if line.startswith(own):
+                stamp.append(line)
+            else:
+                yield line
+
+    swap_graph(writer, graph, unstamped(), stamp)
 
 
-def _as_stored(lines: list[str]) -> Iterator[str]:
+def _as_stored(lines: Iterator[str]) -> Iterator[str]:
     """The swap compares lines, so they must be spelled as a store spells them, or 0.50 would come and go as 0.5."""
-    for start in range(0, len(lines), _LINES_SPELLED_AT_ONCE):
+    while batch := "".join(islice(lines, _LINES_SPELLED_AT_ONCE)):
         speller = Store()
-        speller.load("".join(lines[start : start + _LINES_SPELLED_AT_ONCE]), RdfFormat.N_TRIPLES)
+        speller.load(batch, RdfFormat.N_TRIPLES)
         spelled = cast(bytes, speller.dump(format=RdfFormat.N_TRIPLES, from_graph=DefaultGraph()))
         yield from map(bytes.decode, spelled.splitlines(keepends=True))
 

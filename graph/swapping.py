@@ -25,7 +25,10 @@ _DELETE_LINES = 30_000
 
 
 def swap_graph(writer: "Writer", graph: str, lines: Iterable[str], stamp: Iterable[str]) -> None:
-    """Both are whole lines of N-Triples, spelled as the store spells them. The stamp's subject is the graph."""
+    """Both are whole lines of N-Triples, spelled as the store spells them. The stamp's subject is the graph.
+
+    `stamp` is read only after all the `lines` have been.
+    """
     finish_swap(writer)
     draft = writer.folder.path / _DRAFT
     shutil.rmtree(draft, ignore_errors=True)
