@@ -12,6 +12,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import cycle
 from pathlib import Path
 
 from costs import Cost, measure
@@ -60,7 +61,9 @@ def whole_jobs(work: Path) -> Iterator[Job]:
 
 
 def write_records(path: Path, ids: list[str]) -> Path:
-    records = ({"id": id, "date": "2011-01-04", "title": SENTENCE, "copy": id} for id in ids)
+    """Over a year, which gives `ideas` enough periods on any store."""
+    dates = cycle(f"2011-{month:02}-04" for month in range(1, 13))
+    records = ({"id": id, "date": next(dates), "title": SENTENCE, "copy": id} for id in ids)
     path.write_text("".join(json.dumps(record) + "\n" for record in records))
     return path
 
