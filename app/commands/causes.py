@@ -13,7 +13,6 @@ import sequela
 from sequela.commands.options import ROW_FORMATS, read_limit, store_option
 from sequela.commands.output import print_rows
 from sequela.commands.terminal import counted, tell
-from sequela.graph.atomic import replacing
 
 _GRAPH_FORMATS = ("svg", "graphml")
 _FORMATS = (*ROW_FORMATS, *_GRAPH_FORMATS)
@@ -82,6 +81,8 @@ def causes(subject: str | None, output: str | None, store: str, format: str | No
     if format in _GRAPH_FORMATS:
         found.write(path or sys.stdout.buffer, format)
     elif path:
+        from sequela.graph.atomic import replacing  # slow to import, for `sequela --help`
+
         with replacing(path) as stream, redirect_stdout(io.TextIOWrapper(stream, "utf-8", newline="")) as text:
             _print(found, format)
             text.detach()  # flushes, and leaves the stream open
