@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sequela.graph.atomic import replacing
 from sequela.ontology.errors import SequelaError
 
 if TYPE_CHECKING:
@@ -46,5 +45,7 @@ def drawing(path: str | os.PathLike[str], width: float, height: float) -> Iterat
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # a name in another script is no fault of the user's
         figure = Figure(figsize=(width, height), layout="constrained")
         yield figure
+        from sequela.graph.atomic import replacing  # slow to import, for `sequela --help`
+
         with replacing(Path(path)) as stream:
             figure.savefig(stream, format=format, dpi=150, metadata=_METADATA[format])
