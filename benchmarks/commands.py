@@ -55,7 +55,7 @@ def whole_jobs(work: Path) -> Iterator[Job]:
     yield "ontology gaps", ("ontology", "gaps")
     yield "ideas", ("ideas", "--period", "month")
     yield "topics", ("topics",)
-    yield "remember every event", ("remember", "--report", "years", "--no-save")
+    yield "remember, report of years", ("remember", "--report", "years", "--no-save")
     yield "export events as CSV", ("export", "--output", work / "events.csv")
     yield "export all", ("export", "--output", "-")
 
