@@ -1,7 +1,9 @@
 """Hand-built extractions, so that the store and queries are tested apart from the tagger, and a way to run commands."""
 
+import cProfile
 import io
 import json
+import pstats
 import subprocess
 import sys
 from pathlib import Path
@@ -157,6 +159,18 @@ def write(path, stories, base=None):
             else:
                 writer.add(graph)
     return sequela.Store(path)
+
+
+def grows_linearly(work, size):
+    """Counts function calls, which unlike time do not vary with the machine's load."""
+
+    def calls(count):
+        with cProfile.Profile() as profile:
+            work(count)
+        return pstats.Stats(profile).total_calls
+
+    work(size)  # fills the caches
+    return calls(size) < 15 * calls(size // 10)
 
 
 def exported(path):

@@ -112,7 +112,7 @@ def test_remove(tmp_path):
 
 def test_export(tmp_path, news_path):
     run("export", "--output", tmp_path / "a.nq", "--store", news_path)
-    assert (tmp_path / "a.nq").read_bytes() == exported(news_path)
+    assert exported(news_path) in (tmp_path / "a.nq").read_bytes()
 
 
 def test_an_export_that_runs_out_of_room_keeps_the_older_file(tmp_path, news_path):

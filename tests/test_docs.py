@@ -60,8 +60,11 @@ def test_the_example_graph_is_what_is_written(tmp_path):
     assert {quad.triple for quad in shown if "confidence" not in quad.predicate.value} <= {q.triple for q in stored}
 
 
-def test_the_sparql_examples_run(news):
-    first, second = examples("queries", "sparql")
+def test_the_sparql_examples_run(news, tmp_path):
+    tally, first, second = examples("queries", "sparql")
+    store = sequela.Store(tmp_path)
+    store.ingest([{"id": 1, "date": "2010-03-12", "text": "A storm killed two people in Peru."}])
+    assert [row["place"] for row in store.query(tally)] == ["https://sws.geonames.org/3932488/"]
     assert [row["number"] for row in news.query(first)] == [row["number"] for row in news.query(second, least=2)] == [5]
 
 

@@ -24,7 +24,7 @@ _WORD, _NUMBER = re.compile(r"[a-z]+|0"), re.compile(r"\d[\d,.]*")
 
 
 def learn_habits(sequels: Sequence[Sequel], meanings: Array, actions: Mapping[str, int]) -> dict[str, Array]:
-    """By AdaGrad, leaning to the verbs of late. `actions` are numbered commonest first, and the rare ones share the last column."""
+    """By AdaGrad, leaning to the verbs of late. `actions` come commonest first, and the rare ones share a column."""
     from scipy.sparse import csr_array  # slow to import, and predicting does without
 
     known = [at for at, each in enumerate(sequels) if each.action in actions]

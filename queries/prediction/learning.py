@@ -61,7 +61,8 @@ def learn(
     # `--as-of` takes a model to know nothing later than its last precedent.
     last = precedents[-1].date or 0
     sequels = [each for each in sequels if (each.date or 0) <= last][-habits.MOST_SEQUELS :]
-    meanings = Encoder().encode([without_countries(each.words) for each in chain(examples, sequels)], threads)
+    texts = [each.words for each in examples] + [each.words for each in sequels]
+    meanings = Encoder().encode(list(map(without_countries, texts)), threads)
     learned = habits.learn_habits(sequels, meanings[len(examples) :], _actions(precedents))
     fit(precedents, *reduced(meanings[: len(examples)]), folder, lexicon, on_progress, settings, learned)
 

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from sequela.extractors.grounding.names import NameLinker, known
@@ -11,6 +9,7 @@ from sequela.extractors.tagger.network import Tagged
 from sequela.extractors.tagger.words import blank_pipeline, sentences, words_of
 from sequela.ontology.lexicon import Lexicon
 from sequela.ontology.vocabulary import BODY
+from support import grows_linearly
 
 
 def entities(news, text):
@@ -214,11 +213,9 @@ def test_keys_ignore_spelling():
 
 
 def test_thousands_of_namesakes_take_linear_time(linked):
-    def seconds(count):
+    def link(count):
         given = ("".join(chr(97 + int(digit)) for digit in str(number)).title() for number in range(100, 100 + count))
         text = " ".join(f"[{each} Voskuil|PERSON] of [Zentrix {each} Inc|ORG] met [Voskuil|PERSON]." for each in given)
-        start = time.process_time()
         assert linked(text)[-1].local
-        return time.process_time() - start
 
-    assert seconds(3000) < 30 * seconds(300)
+    assert grows_linearly(link, 2000)

@@ -1,7 +1,6 @@
 """Most texts are marked up with the entities that a tagger gives, right or wrong: "[Paris|GPE]", or "[Paris]"."""
 
 import re
-import time
 
 import pytest
 
@@ -13,6 +12,7 @@ from sequela.extractors.tagger.words import blank_pipeline, sentences, words_of
 from sequela.ontology.facts import OntologyError
 from sequela.ontology.lexicon import Lexicon
 from sequela.ontology.world import gazetteer
+from support import grows_linearly
 
 MARK = re.compile(r"\[([^]|]+)\|?(\w*)]")
 TOKENIZER = blank_pipeline().tokenizer
@@ -192,10 +192,8 @@ def test_a_bad_coordinate_names_its_file(tmp_path, latitude):
 
 
 def test_a_long_list_takes_linear_time(linker):
-    passage = passage_of("[Springfield], [Paris], [Georgia], Ky., New New " * 2000)
-    started = time.process_time()
-    linker.link(passage)
-    assert time.process_time() - started < 3
+    piece = "[Springfield], [Paris], [Georgia], Ky., New New "
+    assert grows_linearly(lambda count: linker.link(passage_of(piece * count)), 500)
 
 
 def test_with_the_tagger(news):

@@ -1,7 +1,6 @@
 """The record tagger: its words and sentences, its decoding, and the shipped model."""
 
 import shutil
-import time
 
 import pytest
 
@@ -9,6 +8,7 @@ from sequela.extractors.archaeology.tagging import SHIPPED, RecordTagger, Tagger
 from sequela.extractors.tagger import files
 from sequela.extractors.tagger.nesting import Guess, nested
 from sequela.extractors.tagger.record_words import split
+from support import grows_linearly
 
 NOTES = [
     "The following were found in Yell by Mrs B R Isbister: a stone lamp, three bronze rings.",
@@ -57,9 +57,7 @@ def test_words_and_sentences(text, sentences):
 
 @pytest.mark.parametrize("unit", ["a,", "\n ", "1.", ". A", "a", ":\n"])
 def test_splitting_takes_linear_time(unit):
-    started = time.process_time()
-    words, _ = split("x" + unit * 40_000)
-    assert words.texts and time.process_time() - started < 2
+    assert grows_linearly(lambda count: split("x" + unit * count), 20_000)
 
 
 def test_marks_nest_but_do_not_cross():

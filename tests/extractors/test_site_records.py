@@ -1,7 +1,6 @@
 """The rules that follow the record tagger, on marks that are written by hand."""
 
 import re
-import time
 
 import pytest
 
@@ -9,6 +8,7 @@ from sequela.extractors.archaeology.extractor import Interpreter
 from sequela.extractors.archaeology.marks import Mark, Marked, MarkedEvent, MarkedLink
 from sequela.extractors.records import Document, Span
 from sequela.ontology.lexicon import Lexicon
+from support import grows_linearly
 
 KINDS = ("SURVEY", "EXCAVATION", "FIND", "VISIT", "DESCRIPTION", "CREATION", "ALTERATION")
 
@@ -279,6 +279,4 @@ def test_the_kind_settles_the_sense(read, trigger, sense):
     "piece", ["[found|FIND]: a [pin|ARTEFACT], ", "([A Orr|PERSNAME] ", "[Roman|PERIOD] or ", "[1.1.26|DATE] ", "(Aa "]
 )
 def test_odd_text_takes_linear_time(read, piece):
-    started = time.process_time()
-    assert read(piece * 3000).site
-    assert time.process_time() - started < 3
+    assert grows_linearly(lambda count: read(piece * count), 600)

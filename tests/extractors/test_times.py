@@ -1,7 +1,6 @@
 """Times in sentences written for these tests. Unless a test says otherwise, they are dated Friday 12 March 2010."""
 
 import random
-import time
 
 import pytest
 
@@ -14,6 +13,7 @@ from sequela.extractors.passage import Passage
 from sequela.extractors.records import Document, Time
 from sequela.extractors.tagger.network import Tagged
 from sequela.extractors.tagger.words import blank_pipeline, words_of
+from support import grows_linearly
 
 FRIDAY = "2010-03-12"
 
@@ -318,7 +318,4 @@ def test_odd_text_raises_nothing_and_gives_sound_times():
     "piece", ["early ", "the first half of ", "5 May, ", "5 pm ", "1914-", "night of the ", "two "]
 )
 def test_repetition_takes_linear_time(piece):
-    passage = untagged(" ".join([piece] * 2000))
-    start = time.process_time()
-    find_times(passage, FRIDAY)
-    assert time.process_time() - start < 3
+    assert grows_linearly(lambda count: find_times(untagged(" ".join([piece] * count)), FRIDAY), 500)
