@@ -308,3 +308,11 @@ def test_saved_predictions_are_listed_and_replaced_and_never_pass_for_what_happe
     assert sorted(exported(folder.path).splitlines()) == sorted(quads.splitlines())
     with pytest.raises(sequela.SequelaError, match="needs a name"):
         save(folder, " ", "A bombing", None, [made])
+
+
+def test_rules_learned_before_an_erasure_are_refused(learned, folder, store):
+    store.erase(LINKED[0].document.id)
+    before = store.rules()
+    with pytest.raises(sequela.StoreError, match="erased after `learn` read"):
+        keep_copy(folder, learned / "fewer")
+    assert store.rules() == before
