@@ -111,7 +111,8 @@ def _namesakes(name: str, shares: dict[str, float]) -> Iterator[Suggestion]:
     for place in sorted(candidates, key=lambda each: -shares.get(each.country or "", 0))[:2]:
         share = shares.get(place.country or "", 0)
         if share or place == candidates[0]:
-            reason = f"the gazetteer's place of that name, in a country that {share:.0%} of its documents name"
+            naming = f"{share:.0%}" if share else "none"
+            reason = f"the gazetteer's place of that name, in a country that {naming} of its documents name"
             # Where the gazetteer has the very name, the linker has seen a reason to leave it.
             is_sure = share >= _SURE_SHARE and len(candidates) == 1 and not gazetteer.candidates(name)
             yield Suggestion(place.iri, _label(place), reason, "name", is_sure)
