@@ -9,7 +9,7 @@ from sequela.ontology.vocabulary import XSD
 
 _INTEGER, _DECIMAL, _DOUBLE = (f"^^<{datatype}>" for datatype in (XSD.integer, XSD.decimal, XSD.double))
 # Oxigraph computes with 64-bit integers and with decimals of 18 places.
-_LARGEST, _SMALLEST = 10**18, 1e-9
+_LARGEST, _SMALLEST, _MOST_PLACES = 10**18, 1e-9, 18
 
 SPARQL_DATA = r"""
       "{3}(?:[^\\]|\\.)*?"{3} | '{3}(?:[^\\]|\\.)*?'{3} | "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*'
@@ -30,11 +30,12 @@ def string(value: str) -> str:
 
 @lru_cache(maxsize=1024)
 def number(value: int | float) -> str:
-    if value and not _SMALLEST < abs(value) < _LARGEST:
-        return f'"{Decimal(repr(value)):E}"{_DOUBLE}'
+    exact = Decimal(repr(value))
+    if value and not (_SMALLEST < abs(value) < _LARGEST and len(f"{exact:f}".partition(".")[2]) <= _MOST_PLACES):
+        return f'"{exact:E}"{_DOUBLE}'
     if isinstance(value, int) or value.is_integer():
         return f'"{int(value)}"{_INTEGER}'
-    return f'"{Decimal(repr(value)):f}"{_DECIMAL}'
+    return f'"{exact:f}"{_DECIMAL}'
 
 
 def literal(value: str | bool | int | float) -> str:
