@@ -9,11 +9,6 @@ from sequela.extractors.readers.ledger import Ledger
 from sequela.extractors.readers.unpacking import plain_name
 
 
-def usual_collection(origin: str) -> str:
-    """The folder's name and the file's."""
-    return next(_candidates(origin))
-
-
 def collection_for(origin: str, first_fingerprint: str, owners: Ledger) -> str:
     """The usual name or, if another file has that, one with more of the path.
 
